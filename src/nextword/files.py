@@ -1,0 +1,57 @@
+"""Where nextword keeps its cache, and how it replaces a file without ever leaving half of one."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from nextword.errors import NextwordError
+
+PathLike = str | os.PathLike[str]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("NEXTWORD_CACHE") or platformdirs.user_cache_dir("nextword"))
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """Yield a new file that takes the place of `path` only if the block succeeds."""
+    target = Path(path).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        raise NextwordError(f"Cannot write {path}: it is a folder or a device. Name a file.")
+    prefix = f".{target.name}.partial-"
+    draft = target.with_name(own_name(prefix))
+    try:
+        for abandoned in left_by_dead_processes(target.parent, prefix):
+            abandoned.unlink(missing_ok=True)
+        with draft.open("x+b") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise NextwordError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def own_name(prefix: str) -> str:
+    """Return a fresh name for a temporary file, by which a later run can tell if it is in use."""
+    return f"{prefix}{os.getpid()}-{secrets.token_hex(4)}"
+
+
+def left_by_dead_processes(folder: Path, prefix: str) -> list[Path]:
+    import psutil  # Only writers pay for the import.
+
+    pattern = re.compile(re.escape(prefix) + r"(\d{1,9})-[0-9a-f]{8}")
+    named = ((path, pattern.fullmatch(path.name)) for path in folder.iterdir())
+    return [path for path, match in named if match and not psutil.pid_exists(int(match[1]))]

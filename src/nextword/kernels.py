@@ -1,0 +1,55 @@
+"""The decorators that compile nextword's inner loops with Numba."""
+
+import functools
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from nextword.files import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python may call, and that threads can run side by side."""
+    return _compile(function)
+
+
+def inner_kernel(function: Function) -> Function:
+    """Compile a function that only kernels call, and that neither makes nor returns an array.
+
+    It skips reference counting, which would cost more than the work of a small function.
+    """
+    return _compile(function, _nrt=False, no_cpython_wrapper=True)
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    jit = functools.partial(
+        numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+    )
+    # Numba notices changes to a kernel's own file only, so the files of the kernels that it may
+    # call choose its cache folder.
+    settings: Any = numba.config
+    usual_folder = settings.CACHE_DIR
+    root = Path(usual_folder) if usual_folder else cache_folder() / "kernels"
+    settings.CACHE_DIR = str(root / f"{_fingerprint(function.__module__):08x}")
+    try:
+        return cast(Function, jit(cache=True)(function))
+    except RuntimeError:  # No folder is writable, so each process compiles for itself.
+        return cast(Function, jit()(function))
+    finally:
+        settings.CACHE_DIR = usual_folder
+
+
+@functools.cache
+def _fingerprint(module_name: str) -> int:
+    module = sys.modules[module_name]
+    imported = {value.__module__ for value in vars(module).values() if hasattr(value, "py_func")}
+    fingerprint = zlib.crc32(Path(module.__file__ or __file__).read_bytes())
+    for name in sorted(imported - {module_name}):
+        fingerprint = zlib.crc32(_fingerprint(name).to_bytes(4), fingerprint)
+    return fingerprint

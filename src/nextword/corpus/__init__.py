@@ -1,0 +1,8 @@
+"""Reading text as people have it: files, archives, tables and iterables, as clean UTF-8 lines."""
+
+from nextword.corpus.inputs import Inputs
+from nextword.corpus.opening import Corpus, open_corpus
+from nextword.corpus.reading import Reading
+from nextword.corpus.source import Source
+
+__all__ = ["Corpus", "Inputs", "Reading", "Source", "open_corpus"]

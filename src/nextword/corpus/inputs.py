@@ -1,0 +1,215 @@
+"""From what the user names (files, folders, globs, URLs, archives, strings) to streams."""
+
+import glob
+import itertools
+import os
+import re
+import stat
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import IO, Any
+
+from nextword.corpus.lines import BLOCK_SIZE, blocks_of
+from nextword.corpus.streams import (
+    Archive,
+    ArchiveMember,
+    LocalFile,
+    RemoteFile,
+    Spool,
+    Stream,
+    explained,
+)
+from nextword.errors import NextwordError
+from nextword.files import PathLike
+
+Inputs = PathLike | Iterable[PathLike]
+
+_GLOB = re.compile(r"[*?\[]")
+_NAME_SIGNS = re.compile(r"[/\\*]|\.\w{1,7}\s*$")
+# Word, Excel, OpenDocument and EPUB files are zip archives too.
+_DOCUMENT_MEMBERS = {"[Content_Types].xml", "mimetype"}
+
+
+@dataclass(frozen=True)
+class Found:
+    stream: Stream
+    named: bool = True
+    """False for what merely lay in a folder or an archive, or matched a glob."""
+    strings: bool = False
+    """True for strings from Python, which need no decoding or parsing."""
+    repairs: Counter[str] = field(default_factory=Counter)
+
+
+def find(inputs: Inputs, column: str | None) -> list[Found]:
+    if isinstance(inputs, str | os.PathLike):
+        return _find_named([inputs])
+    if hasattr(inputs, "columns") or isinstance(inputs, Mapping):
+        return [_spool_strings(_column_of(inputs, column))]
+    if isinstance(inputs, set | frozenset):
+        inputs = sorted(inputs, key=str)
+    if isinstance(inputs, list | tuple):
+        return [_spool_strings(inputs)] if _are_sentences(inputs) else _find_named(inputs)
+    if not isinstance(inputs, Iterable):
+        raise NextwordError(f"Give file names or strings to read, not {type(inputs).__name__}.")
+    items = iter(inputs)
+    first = list(itertools.islice(items, 1))
+    if first and isinstance(first[0], os.PathLike):
+        return _find_named(sorted([*first, *items], key=str))
+    if first and _NAME_SIGNS.search(str(first[0])) and os.path.isfile(str(first[0])):  # noqa: PTH113
+        raise NextwordError(f"{first[0]} is a file, not a text. Give file names in a list.")
+    return [_spool_strings(itertools.chain(first, items))]
+
+
+def _are_sentences(items: list[Any] | tuple[Any, ...]) -> bool:
+    """Tell a list of texts from a list of names, taking any doubt to mean names."""
+    if len(items) < 2 or any(isinstance(item, os.PathLike) for item in items):
+        return False
+    head = [item for item in items[:1000] if isinstance(item, str) and item.strip()]
+    sentences = sum(len(item.split()) >= 3 and not _NAME_SIGNS.search(item) for item in head)
+    return sentences > len(head) / 2 and not any(map(os.path.exists, filter(_has_letters, head)))
+
+
+def _has_letters(item: str) -> bool:
+    return any(map(str.isalpha, item))
+
+
+def _column_of(table: Any, column: str | None) -> Iterable[Any]:
+    names = list(getattr(table, "columns", table))
+    if column not in names:
+        listed = ", ".join(map(str, names[:20]))
+        raise NextwordError(f"Pass one column of the table, or name it with column=: {listed}.")
+    values: Iterable[Any] = table[column]
+    return [values] if isinstance(values, str) else values
+
+
+def _spool_strings(items: Iterable[Any]) -> Found:
+    repairs: Counter[str] = Counter()
+
+    def strings() -> Iterator[str]:
+        for number, item in enumerate(items, 1):
+            if isinstance(item, str):
+                yield item.rstrip("\r\n")
+            elif str(item) in ("None", "nan", "<NA>"):
+                repairs["missing values skipped"] += 1
+            else:
+                kind = type(item).__name__
+                raise NextwordError(f"Item {number:,} of the input is {kind}, not a string.")
+
+    return Found(Spool("the given text", blocks_of(strings())), strings=True, repairs=repairs)
+
+
+def _find_named(names: Iterable[Any]) -> list[Found]:
+    found: dict[object, Found] = {}
+    for name in names:
+        if not isinstance(name, str | os.PathLike):
+            raise NextwordError(f"{name!r:.60} is not a file name. For texts, pass iter(texts).")
+        for item in _expand(os.fspath(name)):
+            # A file that two globs match is still read once.
+            key = item.stream.path if isinstance(item.stream, LocalFile) else item.stream.name
+            found.setdefault(key, item)
+    if not found:
+        raise NextwordError("There is nothing to read. Name a file, a folder or an archive.")
+    return [member for item in found.values() for member in _unzip(item)]
+
+
+def _expand(name: str) -> list[Found]:
+    if name == "-":
+        return [_spool_pipe("standard input", sys.stdin.buffer)]
+    if re.match(r"\w{2,}(::|://)", name):
+        return _expand_url(name)
+    path = os.path.expanduser(name)  # noqa: PTH111 (Path("") would mean the current folder)
+    if os.path.lexists(path):
+        return _expand_path(Path(path), named=True)
+    if _GLOB.search(name) and (matches := sorted(glob.glob(path, recursive=True))):  # noqa: PTH207
+        return [item for match in matches for item in _expand_path(Path(match), named=False)]
+    hint = "Check the name, or pass texts as iter(texts)." if " " in name else "Check the name."
+    raise NextwordError(f"Cannot read {name[:200] or repr(name)}: no such file or folder. {hint}")
+
+
+def _expand_path(path: Path, *, named: bool) -> list[Found]:
+    with explained(str(path)):
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            # A link to a folder may lead in a circle.
+            children = [
+                child
+                for child in sorted(path.iterdir())
+                if not _is_hidden(child.name) and not _leads_back(child)
+            ]
+            found = [item for child in children for item in _expand_path(child, named=False)]
+            if named and not found:
+                raise NextwordError(f"The folder {path} holds no files.")
+            return found
+        if stat.S_ISREG(status.st_mode):
+            return [Found(LocalFile(str(path), status.st_size, path.resolve()), named)]
+        if not named:
+            return []
+        with path.open("rb") as pipe:
+            return [_spool_pipe(str(path), pipe)]
+
+
+def _leads_back(path: Path) -> bool:
+    return path.is_symlink() and path.resolve() in map(Path.resolve, path.absolute().parents)
+
+
+def _spool_pipe(name: str, pipe: IO[bytes]) -> Found:
+    return Found(Spool(name, iter(lambda: pipe.read(BLOCK_SIZE), b"")))
+
+
+def _expand_url(url: str) -> list[Found]:
+    import fsspec
+
+    try:
+        filesystem, path = fsspec.url_to_fs(url)
+        # In a web address, `?` starts a query.
+        is_web = url.startswith(("http://", "https://"))
+        if "*" in path or (_GLOB.search(path) and not is_web):
+            entries = filesystem.glob(path, detail=True)
+        elif not is_web and filesystem.isdir(path):
+            entries = filesystem.find(path, detail=True)
+        else:
+            size = filesystem.size(path)
+            if not is_web:
+                return [Found(RemoteFile(url, size or 0, filesystem, path))]
+            # Many servers cannot send parts of a file, and a second pass would fetch it again.
+            with filesystem.open(path, "rb", block_size=0) as download:
+                return [_spool_pipe(url, download)]
+        files = [
+            RemoteFile(filesystem.unstrip_protocol(name), entry["size"] or 0, filesystem, name)
+            for name, entry in sorted(entries.items())
+            if entry["type"] == "file" and not _is_hidden(name.removeprefix(_GLOB.split(path)[0]))
+        ]
+        if not files:
+            raise FileNotFoundError
+    except FileNotFoundError as error:
+        raise NextwordError(f"Cannot read {url}: nothing is found there. Check it.") from error
+    except Exception as error:  # Each of fsspec's back ends has errors of its own.
+        raise NextwordError(f"Cannot read {url}: {str(error).rstrip('.')}.") from error
+    return [Found(file, named=False) for file in files]
+
+
+def _unzip(item: Found) -> list[Found]:
+    stream = item.stream
+    with explained(stream.name), stream.open_stored() as stored:
+        if stored.read(4) != b"PK\x03\x04":
+            return [item]
+    archive = Archive(stream)
+    members = {member.filename: member for member in archive.zip_file().infolist()}
+    if members.keys() & _DOCUMENT_MEMBERS:
+        return [item]  # To be refused as binary.
+    return [
+        replace(
+            item,
+            stream=ArchiveMember(f"{stream.name}/{name}", member.file_size, archive, name),
+            named=False,
+        )
+        for name, member in sorted(members.items())
+        if not member.is_dir() and not _is_hidden(name)
+    ] or [item]
+
+
+def _is_hidden(relative_path: str) -> bool:
+    return bool(re.search(r"(^|/)(\.[^./]|__MACOSX(/|$))", relative_path))

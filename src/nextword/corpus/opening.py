@@ -1,0 +1,74 @@
+"""Opening a corpus: finding its sources, and keeping them to one language."""
+
+import re
+from dataclasses import dataclass
+
+from nextword.corpus.inputs import Inputs, find
+from nextword.corpus.reading import MIXED, Reading
+from nextword.corpus.source import Source, examine
+from nextword.corpus.streams import NoTextError
+from nextword.errors import NextwordError
+from nextword.text.language import language_of
+from nextword.text.wordlists import LISTED_LANGUAGES
+
+_LANGUAGE_SAMPLE = 10_000
+# As in final/en_US/en_US.blogs.txt.
+_LOCALE = re.compile(rf"(?:^|[/\\])({'|'.join(LISTED_LANGUAGES)})_[A-Z]{{2}}\.[^/\\]*$")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    sources: list[Source]
+    language: str
+    """An ISO 639 code, or "" if it cannot be told."""
+    skipped: list[str]
+    """A sentence for each file that was found but is left out."""
+
+
+def open_corpus(inputs: Inputs, reading: Reading | None = None) -> Corpus:
+    """Find and check the inputs, reading only their beginnings.
+
+    A string or a path names a file, folder, glob or URL, and so do the items of a list, unless
+    they are plainly sentences. Any other iterable of strings is text, a document an item.
+    """
+    reading = reading or Reading()
+    examined: list[tuple[Source, str]] = []
+    skipped: list[str] = []
+    pooled_sample = ""
+    for found in find(inputs, reading.column):
+        try:
+            source, sample = examine(found, reading)
+        except NoTextError as error:
+            if found.named:
+                raise
+            skipped.append(str(error))
+            continue
+        locale = _LOCALE.search(source.name)
+        examined.append((source, locale[1] if locale else language_of(sample[:_LANGUAGE_SAMPLE])))
+        if len(pooled_sample) < _LANGUAGE_SAMPLE:
+            pooled_sample += sample[:_LANGUAGE_SAMPLE] + "\n"
+    if not examined:
+        raise NextwordError(f"None of the files holds text. {skipped[0]}")
+
+    language = _choose_language(examined, reading.language)
+    sources: list[Source] = []
+    is_present = any(own == language for _, own in examined)
+    for source, own in examined:
+        if own in (language, "") or not is_present:
+            source.number = len(sources)
+            sources.append(source)
+        else:
+            skipped.append(f"{source.name} is in {own}, not {language}.")
+    # Files that are too short to tell one by one may be enough together.
+    language = language or language_of(pooled_sample)
+    return Corpus(sources, "" if language == MIXED else language, skipped)
+
+
+def _choose_language(examined: list[tuple[Source, str]], wanted: str) -> str:
+    examples = {language: source.name for source, language in reversed(examined) if language}
+    # With one language at hand, the user's word overrules our guess.
+    if wanted == MIXED or wanted in examples or len(examples) <= 1:
+        return wanted or next(iter(examples), "")
+    listed = ", ".join(f"{language} ({name})" for language, name in sorted(examples.items())[:6])
+    problem = f"No input is in {wanted}" if wanted else "The inputs are in several languages"
+    raise NextwordError(f"{problem}: found {listed}. Pick one with --lang, or --lang {MIXED}.")

@@ -1,0 +1,21 @@
+"""Reading the word lists in `lists/`."""
+
+import functools
+import itertools
+from pathlib import Path
+
+LISTED_LANGUAGES = ("en", "de", "fi", "ru")
+
+
+@functools.cache
+def word_list(name: str) -> frozenset[str]:
+    """Return the words of `lists/NAME.txt`.
+
+    A line holds words, or "stems + endings" for every stem with every ending; `-` is no ending.
+    """
+    words: set[str] = set()
+    text = (Path(__file__).parent / "lists" / f"{name}.txt").read_text(encoding="utf-8")
+    for line in text.casefold().splitlines():
+        parts = [part.split() for part in line.partition("#")[0].split("+")]
+        words.update("".join(pieces).replace("-", "") for pieces in itertools.product(*parts))
+    return frozenset(words)

@@ -27,20 +27,14 @@ def guess_encoding(head: bytes, name: str) -> str:
     # In a tiny file, one stray NUL is a large enough share for chardet to call it binary.
     if len(head) < 1000 and head.count(0) + head.count(0x1A) < len(head) / 8:
         head = re.sub(rb"[\0\x1a]", b" ", head)
-    guess = chardet.detect(
-        head,
-        max_bytes=HEAD_SIZE,
-        prefer_superset=True,
-        compat_names=False,
-        exclude_encodings=["ascii", "utf-7"],
-    )
+    guess = chardet.detect(head, max_bytes=HEAD_SIZE, compat_names=False)
     kind = "application/rtf" if head.startswith(b"{\\rtf") else guess["mime_type"]
     if guess["encoding"] is None or kind == "application/rtf":
         raise NoTextError(
             f"{name} is not plain text (it looks like {kind}). "
             "Save or unpack it as text; if it is text already, give its --encoding."
         )
-    return guess["encoding"]
+    return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
 
 
 def refuse_damaged_utf8(head: bytes, name: str, encoding: str) -> None:

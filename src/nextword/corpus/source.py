@@ -1,18 +1,22 @@
 """One input, and the steps from its bytes to its documents."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from nextword.corpus import sampling
 from nextword.corpus.decoding import HEAD_SIZE, decode, guess_encoding, refuse_damaged_utf8
 from nextword.corpus.inputs import Found
+from nextword.corpus.layouts import Layout, find_layout
 from nextword.corpus.lines import BLOCK_SIZE, blocks_of, lines_of, paragraphs_of
 from nextword.corpus.reading import Reading
 from nextword.corpus.repairs import repair
 from nextword.corpus.streams import NoTextError
+from nextword.errors import NextwordError
 
-_SAMPLE_SIZE = 100_000
+_SAMPLE_SIZE = 64_000
+_SAMPLE_LINES = 30
 
 
 @dataclass
@@ -21,12 +25,18 @@ class Source:
     size: int
     """Estimated bytes of text."""
     encoding: str
+    _layout: Layout | None
     _found: Found
     _reading: Reading
     number: int = 0
     """Its place in the corpus, which gives it a random sample of its own."""
     repairs: Counter[str] = field(default_factory=Counter)
     """What the latest pass of `blocks` repaired or skipped."""
+
+    @property
+    def column(self) -> str | None:
+        """The column that is read, if the source is a table."""
+        return self._layout.column if self._layout else None
 
     def blocks(self) -> Iterator[bytes]:
         """Yield valid UTF-8 in blocks of whole lines, one document a line; the same each time."""
@@ -44,16 +54,16 @@ class Source:
 
     def _documents(self, repairs: Counter[str]) -> Iterator[bytes]:
         with self._found.stream.open() as file:
-            blocks = self._decode(iter(lambda: file.read(BLOCK_SIZE), b""), repairs)
-            if self._reading.paragraphs:
+            chunks = iter(lambda: file.read(BLOCK_SIZE), b"")
+            strict = self._reading.encoding is None
+            blocks = decode(chunks, self.name, self.encoding, strict=strict, repairs=repairs)
+            if self._layout:
+                blocks = blocks_of(self._layout.documents(lines_of(blocks), self.name, repairs))
+            elif self._reading.paragraphs:
                 blocks = blocks_of(paragraphs_of(lines_of(blocks)))
             if self._reading.first_lines is not None:
                 blocks = sampling.first_lines(blocks, self._reading.first_lines)
             yield from blocks
-
-    def _decode(self, chunks: Iterable[bytes], repairs: Counter[str]) -> Iterator[bytes]:
-        strict = self._reading.encoding is None
-        return decode(chunks, self.name, self.encoding, strict=strict, repairs=repairs)
 
 
 def examine(found: Found, reading: Reading) -> tuple[Source, str]:
@@ -61,15 +71,34 @@ def examine(found: Found, reading: Reading) -> tuple[Source, str]:
     name = found.stream.name
     with found.stream.open() as file:
         head = file.read(HEAD_SIZE + 1)
-    is_whole = len(head) <= HEAD_SIZE
     encoding = "utf-8" if found.strings else reading.encoding
     if not encoding:
         encoding = guess_encoding(head, name)
         refuse_damaged_utf8(head, name, encoding)
-    blocks = decode([head[:_SAMPLE_SIZE]], name, encoding, strict=False, repairs=Counter())
-    lines = list(lines_of(blocks))
-    if len(head) <= _SAMPLE_SIZE and not any(map(str.strip, lines)):
+    lines, has_all_lines = _first_lines(head, name, encoding)
+    layout = None
+    if any(map(str.strip, lines)):
+        if not found.strings:
+            layout = find_layout(lines, name, reading, is_whole=has_all_lines)
+    elif has_all_lines:
         raise NoTextError(f"{name} is empty.")
-    size = len(head) if is_whole else found.stream.estimated_size()
-    source = Source(name, round(size * (reading.sample or 1)), encoding, found, reading)
+    if layout:
+        documents: list[str] = []
+        with suppress(NextwordError):  # The sample may end inside a row.
+            documents.extend(layout.documents(lines, name, Counter()))
+        lines = documents
+    size = len(head) if len(head) <= HEAD_SIZE else found.stream.estimated_size()
+    source = Source(name, round(size * (reading.sample or 1)), encoding, layout, found, reading)
     return source, "\n".join(lines)
+
+
+def _first_lines(head: bytes, name: str, encoding: str) -> tuple[list[str], bool]:
+    """Return the first lines of a file, and whether they are all of it."""
+    for size in (_SAMPLE_SIZE, HEAD_SIZE):
+        blocks = decode([head[:size]], name, encoding, strict=False, repairs=Counter())
+        lines = list(lines_of(blocks))
+        if len(head) <= size:
+            return lines, True
+        if len(lines) > _SAMPLE_LINES:
+            break
+    return lines[:-1] or lines, False

@@ -1,0 +1,114 @@
+import io
+import random
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from language_samples import SAMPLES, sample
+
+from nextword.corpus import Reading, open_corpus
+from nextword.corpus.decoding import _check_utf8
+from nextword.errors import NextwordError
+
+ASCII_HEAD = b"only plain letters on this line\n" * 40_000
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding"),
+    [
+        *[("en", name) for name in ("utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32")],
+        ("de", "cp1252"),
+        ("de", "mac-roman"),
+        ("fi", "latin-1"),
+        *[("ru", name) for name in ("cp1251", "koi8-r", "utf-16")],
+    ],
+)
+def test_any_encoding_gives_the_same_text(language, encoding, save, read, small_blocks):
+    assert read(save("a.TXT", sample(language).encode(encoding))) == SAMPLES[language]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("shift", range(7))
+def test_any_line_end_gives_the_same_lines(end, shift, save, read, small_blocks):
+    lines = ["a" * shift + "b", "", "good dog", "bad cat"]
+    assert read(save("a.txt", end.join(lines))) == lines
+
+
+@pytest.mark.parametrize("character", ["\x00", "\x1a", "\x85", "\u2028"])
+def test_nothing_else_ends_a_line(character, save, read):
+    lines = [f"red fox{character} runs", "good dog"]
+    assert read(save("a.txt", "\n".join(lines))) == lines
+
+
+def test_utf8_after_a_long_ascii_head(save, read):
+    assert read(save("a.txt", ASCII_HEAD + "café Привет".encode()))[-1] == "café Привет"
+
+
+def test_another_encoding_after_a_long_ascii_head_is_named(save, read):
+    path = save("a.txt", ASCII_HEAD + "café au lait".encode("cp1252"))
+    with pytest.raises(NextwordError, match=r"a.txt .* line 40,001 .*--encoding"):
+        read(path)
+    assert read(path, encoding="cp1252")[-1] == "café au lait"
+
+
+@pytest.mark.parametrize("language", SAMPLES)
+def test_a_stray_byte_in_utf8_never_garbles_the_rest(language, save, read):
+    path = save("a.txt", sample(language).encode() + b"\xff" + sample(language).encode())
+    with pytest.raises(NextwordError, match=r"line 4 .*--encoding utf-8"):
+        read(path)
+    (source,) = open_corpus(path, Reading(encoding="utf-8")).sources
+    assert b"".join(source.blocks()).decode() == sample(language) * 2
+    assert source.repairs == {"bytes dropped that are not utf-8": 1}
+
+
+def word_file():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+        archive.writestr("word/document.xml", "<w:t>Dear reader</w:t>")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + random.Random(0).randbytes(300),
+        rb"{\rtf1\ansi Dear reader}",
+        word_file(),
+        random.Random(0).randbytes(5000),
+    ],
+    ids=["pdf", "png", "rtf", "docx", "noise"],
+)
+def test_what_is_not_text_is_refused(content, save, read):
+    with pytest.raises(NextwordError, match=r"letter.txt is not plain text"):
+        read(save("letter.txt", content))
+
+
+def test_an_endless_line_is_broken_at_a_space(save, monkeypatch, small_blocks):
+    monkeypatch.setattr("nextword.corpus.lines.LONGEST_LINE", 100)
+    (source,) = open_corpus(save("a.txt", "süße Äpfel " * 100)).sources
+    blocks = list(source.blocks())
+    assert b"".join(blocks).decode().split() == ["süße", "Äpfel"] * 100
+    assert max(map(len, blocks)) < 110
+    assert source.repairs.total() == len(blocks) - 1
+    with pytest.raises(NextwordError, match="no space"):
+        open_corpus(save("b.txt", "x" * 200))
+
+
+EDGES = [0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC1, 0xC2, 0xE0, 0xED, 0xF0, 0xF4, 0xF5]
+
+
+@settings(deadline=None, max_examples=500)
+@given(st.integers(0, 70), st.text(max_size=40), st.lists(st.sampled_from(EDGES), max_size=4))
+def test_the_check_agrees_with_pythons_decoder(padding, text, tail):
+    block = b"a" * padding + text.encode() + bytes(tail) + b"\n"
+    position, lines = _check_utf8(np.frombuffer(block, np.uint8))
+    try:
+        block.decode()
+    except UnicodeDecodeError as error:
+        assert position == error.start
+    else:
+        assert (position, lines) == (len(block), block.count(b"\n"))

@@ -29,6 +29,8 @@ def repaired(text):
             "salt &amp; pepper &amp;amp; oil &lt;3 it&#39;s &#x2019;",
             "salt & pepper & oil <3 it's ’",
         ),
+        ('a <B>b</B>ig<br />dog <a href="x y">ran</a> &lt;b&gt;', "a big dog ran <b>"),
+        ("\x1b[1;32mgreen\x1b[0m", "green"),
         ("one&#10;line<U+000D>only", "one line only"),
         ("\ufeffjoined files", "joined files"),
     ],
@@ -40,7 +42,7 @@ def test_damage_is_undone(damaged, clean):
 @pytest.mark.parametrize(
     "text",
     [
-        "<s> <unk> R&B; &notable; a<b>c <U+FFFFFFFF> <be> <fa><ce>",
+        "<s> <unk> R&B; &notable; <a good one> <U+FFFFFFFF> <be> <fa><ce>",
         "„Gruß“ café’s NÃO «всё»",
         *map(sample, SAMPLES),
     ],
@@ -71,7 +73,7 @@ PIECES = ["&amp;", "&", "&#39;", "<", "<U+00E9>", "<c3><a9>", "Ã", "©", "â€
 
 
 @settings(deadline=None)
-@given(st.lists(st.sampled_from([*PIECES, ";", " ", "\n", "word " * 6]), max_size=25))
+@given(st.lists(st.sampled_from([*PIECES, ";", "<b>", " ", "\n", "word " * 6]), max_size=25))
 def test_the_scan_finds_every_line_that_needs_repair(pieces):
     text = "".join(pieces)
     assert repaired(text) == "\n".join(_repair_text(line, Counter()) for line in text.split("\n"))

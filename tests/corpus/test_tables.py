@@ -37,6 +37,8 @@ FILES = {
     "title.csv": table([["Notes of the spring"], [], HEADER, *ROWS]),
     "padded-title.csv": table([["Notes of the spring", "", "", ""], [""] * 4, HEADER, *ROWS]),
     "excel-hint.csv": "sep=;\n" + table([HEADER, *ROWS], delimiter=";"),
+    "decimal-commas.csv": table([HEADER, *([*row[:3], "1,5"] for row in ROWS)], delimiter=";"),
+    "two-row-header.csv": table([["key", "key", "data", ""], HEADER, *ROWS]),
     "headless.csv": table(ROWS),
     "repeated-header.csv": table([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
     "one-column.csv": table([["text"], *([text] for text in TEXTS)]),
@@ -117,11 +119,13 @@ def test_rows_without_text_are_counted(save):
     [
         ("a.csv", FILES["commas.csv"] + '5,x,"never closed,web\n6,x,more,web\n', "line 6 .*quote"),
         ("a.csv", FILES["commas.csv"] + "5,x,one, two,web\n", "Line 6 .* 5 cells, not 4"),
+        ("a.csv", "id,user\n1,ann\n2,bob\n", "Cannot tell which column"),
+        ("a.csv", "id,text\n1,\n2,\n", "no text in its column text"),
         ("a.jsonl", FILES["objects.jsonl"] + '{"say": "cut', "Line 5 .*JSON"),
         ("a.json", json.dumps([{"text": text} for text in TEXTS], indent=1), "Line 1 .*array"),
     ],
 )
-def test_a_broken_row_is_named(name, content, message, save, read):
+def test_a_broken_table_gets_a_message(name, content, message, save, read):
     with pytest.raises(NextwordError, match=message):
         read(save(name, content))
 

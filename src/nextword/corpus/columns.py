@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from statistics import fmean
 
 from nextword.errors import NextwordError
 
@@ -37,7 +36,7 @@ def wordiness(cells: Sequence[str]) -> float:
         for cell in cells
         if cell.strip()
     ]
-    return fmean(scores) if scores else 0
+    return sum(scores) / max(len(scores), 1)
 
 
 def choose_column(
@@ -53,10 +52,11 @@ def choose_column(
         raise NextwordError(f"{source} has no column {wanted!r}. It has: {_listed(labels)}.")
     scores = [wordiness(cells) for cells in columns]
     prose = [place for place, score in enumerate(scores) if score >= _PROSE_WORDS]
-    worded = [place for place, score in enumerate(scores) if score > 0]
-    candidates = prose or worded or list(range(len(names)))
+    phrases = [place for place, score in enumerate(scores) if score > 1]
+    candidates = prose or phrases or list(range(len(names)))
+    called_text = [place for place in phrases if names[place].strip().casefold() == "text"]
     named = [place for place in candidates if is_text_name(names[place])]
-    for choice in (candidates, named):
+    for choice in (called_text, candidates, named):
         if len(choice) == 1:
             return choice[0]
     raise NextwordError(

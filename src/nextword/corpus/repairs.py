@@ -10,12 +10,18 @@ from numpy.typing import NDArray
 
 from nextword.kernels import inner_kernel, kernel
 
-_STRIDE = 64
+_STRIDE = 8192
 _CONTEXT = 2000
+_AMPERSAND, _LESS_THAN, _ESCAPE = b"&<\x1b"
 
 _R_ESCAPES = re.compile(r"(?:<U\+(?:[0-9A-F]{4}|000[0-9A-F]{5})>)+")
 _R_BYTES = re.compile(r"(?:<[c-f][0-9a-f]>(?:<[89ab][0-9a-f]>|<U\+00[89AB][0-9A-F]>)+)+")
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
+
+# The tags that scraped text is left with. Not <s>, which is ordinary text here.
+_ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?>"""
+_INLINE_MARKUP = re.compile(rf"</?(?i:a|b|i|u|em|strong|span|font){_ATTRIBUTES}|\x1b\[[0-9;]*m")
+_BLOCK_MARKUP = re.compile(rf"</?(?i:br|p|div|li|ul|ol|h[1-6]|img|blockquote){_ATTRIBUTES}")
 
 
 def _as_read_in(encoding: str, first: int, last: int) -> str:
@@ -87,6 +93,7 @@ def _surroundings(block: bytes, position: int, earliest: int) -> tuple[int, int]
 def _repair_text(text: str, repairs: Counter[str]) -> str:
     for label, mend in (
         ("lines with R's <U+...> escapes decoded", _decode_r_escapes),
+        ("lines with HTML tags or colour codes removed", _remove_markup),
         ("lines with HTML entities decoded", _decode_entities),
         ("lines with mojibake repaired", _fix_mojibake),
         ("lines with Windows punctuation restored", _restore_punctuation),
@@ -115,6 +122,11 @@ def _decode_r_escapes(text: str) -> str:
 
 def _join_surrogates(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _remove_markup(text: str) -> str:
+    is_marked = "<" in text or "\x1b" in text
+    return _BLOCK_MARKUP.sub(" ", _INLINE_MARKUP.sub("", text)) if is_marked else text
 
 
 def _decode_entities(text: str) -> str:
@@ -146,24 +158,25 @@ def _remove_marks(text: str) -> str:
 @kernel
 def _scan(text: NDArray[np.uint8], pairs: NDArray[np.uint8]) -> tuple[NDArray[np.int64], int]:
     """Return the positions that may need repair, and the number of control bytes."""
-    suspects = np.empty(len(text) // 2 + 1, np.int64)
+    suspects = np.empty(len(text), np.int64)  # Only the pages that get written cost memory.
     found = controls = 0
+    marks = np.zeros(_STRIDE, np.uint8)
+    eights = marks.view(np.uint64)
     for start in range(0, len(text), _STRIDE):
         stretch = text[start : start + _STRIDE]
         # Free of branches, so that it compiles to vector instructions.
-        unusual = False
         for index in range(len(stretch)):
             byte = stretch[index]
-            unusual |= (byte >= 0xC2) | (byte == 38) | (byte == 60) | ((byte < 32) & (byte != 10))
-        if unusual:
-            for position in range(start, start + len(stretch)):
-                byte = text[position]
-                if byte < 32:
-                    controls += byte != 9 and byte != 10
-                elif (byte >= 0xC2 or byte == 38 or byte == 60) and _is_suspect(
-                    text, position, pairs
-                ):
-                    suspects[found] = position
+            is_marker = (byte == _AMPERSAND) | (byte == _LESS_THAN)
+            marks[index] = is_marker | (byte >= 0xC2) | ((byte < 32) & (byte != 10) & (byte != 9))
+        for eight in range(len(eights)):
+            if not eights[eight]:
+                continue
+            for index in range(8 * eight, min(8 * eight + 8, len(stretch))):
+                if stretch[index] < 32 and stretch[index] != _ESCAPE:
+                    controls += marks[index]
+                elif marks[index] and _is_suspect(text, start + index, pairs):
+                    suspects[found] = start + index
                     found += 1
     return suspects[:found].copy(), controls
 
@@ -171,12 +184,13 @@ def _scan(text: NDArray[np.uint8], pairs: NDArray[np.uint8]) -> tuple[NDArray[np
 @inner_kernel
 def _is_suspect(text: NDArray[np.uint8], position: int, pairs: NDArray[np.uint8]) -> bool:
     # The line end that closes every block stops each look ahead.
-    if text[position] < 0x80:
-        closer = ord(";") if text[position] == ord("&") else ord(">")
+    if text[position] == _AMPERSAND:
         for end in range(position + 1, position + 34):
-            if text[end] == closer or text[end] <= ord(" ") or text[end] == text[position]:
-                return bool(text[end] == closer and end > position + 2)
+            if text[end] == ord(";") or text[end] <= ord(" ") or text[end] == _AMPERSAND:
+                return bool(text[end] == ord(";") and end > position + 2)
         return False
+    if text[position] < 0x80:
+        return bool(ord("A") <= text[position + 1] <= ord("z") or text[position + 1] == ord("/"))
     code, length = _code_point(text, position)
     if code < 0xA0 or code == 0xFEFF:
         return True

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 
 from nextword.corpus import sampling
@@ -84,8 +84,10 @@ def examine(found: Found, reading: Reading) -> tuple[Source, str]:
         raise NoTextError(f"{name} is empty.")
     if layout:
         documents: list[str] = []
-        with suppress(NextwordError):  # The sample may end inside a row.
+        with nullcontext() if has_all_lines else suppress(NextwordError):  # It may end mid-row.
             documents.extend(layout.documents(lines, name, Counter()))
+        if has_all_lines and not documents:
+            raise NoTextError(f"{name} has no text in its column {layout.column}.")
         lines = documents
     size = len(head) if len(head) <= HEAD_SIZE else found.stream.estimated_size()
     source = Source(name, round(size * (reading.sample or 1)), encoding, layout, found, reading)

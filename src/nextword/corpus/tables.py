@@ -147,7 +147,7 @@ def _try(dialect: Dialect, lines: list[str], is_whole: bool) -> tuple[list[tuple
 
 
 def _shape(rows: list[Row], wanted: str | None) -> tuple[int, float]:
-    """Return the width of a table (1 if it is none), and the share of rows that have it."""
+    """Return the width of a table (1 if it is none), and a score for how well the rows fit it."""
     widths = [len(row) for row in rows]
     usual = max(set(widths) - {1}, key=lambda width: (widths.count(width), width), default=1)
     named_at = _named_header_at(rows, wanted)
@@ -157,16 +157,13 @@ def _shape(rows: list[Row], wanted: str | None) -> tuple[int, float]:
             len(row) == widths[named_at] + 1 and is_number(row[0]) for row in rows[named_at + 1 :]
         )
         width = widths[named_at] + has_row_names
-        return width, below.count(width) / max(len(below), 1)
+        return width, 1 + below.count(width) / max(len(below), 1)
     if usual == 1:
         return 1, 1
     first = widths.index(usual)
-    share = widths.count(usual) / (len(widths) - first)
-    return (
-        (usual, share)
-        if share >= 0.75 and first <= min(_TITLE_ROWS, 2 * widths.count(usual))
-        else (1, 1)
-    )
+    count = widths.count(usual)
+    is_table = count >= 0.75 * (len(widths) - first) and first <= min(_TITLE_ROWS, 2 * count)
+    return (usual, count / len(widths)) if is_table else (1, 1)
 
 
 def _named_header_at(rows: list[Row], wanted: str | None) -> int | None:
@@ -192,6 +189,13 @@ def _header_at(rows: list[Row], width: int, wanted: str | None) -> int | None:
         if row == ["x"] or (has_row_names and _could_be_names(row) and at == 0 and width > 2):
             return at
         if len(row) == width and (filled > 1 or filled == width or row == ["", row[-1]]):
+            if (
+                len(below) > 1
+                and all(map(_could_be_names, [row, below[0]]))
+                and any(map(is_number, below[1]))
+                and all(below[0])
+            ):
+                continue  # A row of group names above the header.
             # Names differ in kind from what is under them: numbers, or longer text.
             differs = any(
                 cell.strip() and (is_number(cells[0]) or wordiness(cells) >= wordiness([cell]) + 2)

@@ -1,0 +1,1 @@
+"""The one tokenizer, for training and typing, and the word lists."""

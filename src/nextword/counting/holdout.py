@@ -1,0 +1,46 @@
+"""Setting lines aside by their content, so that all copies of a line fall on the same side."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.kernels import kernel
+from nextword.text.characters import DIGIT, Bytes, character_at, encode, fold
+from nextword.text.strings import Strings
+
+_NEWLINE = ord("\n")
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def line_lots(block: bytes, seed: int) -> NDArray[np.float64]:
+    """Return a number from 0 up to 1 for each line, drawn from its letters and digits alone.
+
+    Lines that differ only in case, spacing or punctuation draw the same number.
+    """
+    folded = np.frombuffer(encode(fold(block.decode())), np.uint8)
+    return _lots(folded, block.count(b"\n"), seed)
+
+
+def split_block(block: bytes, share: float, seed: int) -> tuple[bytes, bytes]:
+    """Return the lines to train on, and those held out: about `share` of them."""
+    if not share:
+        return block, b""
+    lines, held_out = Strings.from_lines(block), line_lots(block, seed) < share
+    kept, held = (lines.take(np.flatnonzero(side)) for side in (~held_out, held_out))
+    return kept.text.tobytes(), held.text.tobytes()
+
+
+@kernel
+def _lots(text: Bytes, lines: int, seed: int) -> NDArray[np.float64]:
+    lots = np.empty(lines)
+    fresh = (np.uint64(seed) + np.uint64(1)) * _ODD
+    at, line, code = 0, 0, fresh
+    while at < len(text):
+        kind, length = character_at(text, at)
+        if text[at] == _NEWLINE:
+            code = (code ^ code >> np.uint64(29)) * _ODD
+            lots[line] = (code >> np.uint64(11)) / 2.0**53
+            line, code = line + 1, fresh
+        for position in range(at, at + length if kind >= DIGIT else at):
+            code = (code ^ code >> np.uint64(32) ^ text[position]) * _ODD
+        at += length
+    return lots

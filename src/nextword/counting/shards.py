@@ -1,0 +1,86 @@
+"""Stage 1, tokenize. In: a block of lines. Out: its tokens, numbered within the block."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.kernels import inner_kernel, kernel
+from nextword.text.characters import LOWER, UPPER, Bytes, character_at
+from nextword.text.strings import Ids, Positions, Strings, number_spans
+from nextword.text.tokenizer import END, MARKERS, NO_TOKEN, PUNCTUATION, WORD, next_token
+
+# Set on a word whose case is the writer's choice: inside a sentence, in a line that has both cases.
+SHOWS_CASE = 1 << 31
+FORM_MASK = SHOWS_CASE - 1
+
+_MARKERS = Strings.of(MARKERS)
+_INSIDE_SENTENCE = tuple(b",;-&/")
+
+
+@dataclass
+class Shard:
+    """A form is a token as it was written. The first forms of every shard are the markers."""
+
+    forms: Strings
+    tokens: Ids
+    """Positions in `forms`, some with `SHOWS_CASE` set. `END` follows each line."""
+    uses: NDArray[np.int64]
+    """For each form, its uses that do not show case and those that do."""
+    words: int
+    lines: int
+
+
+def tokenize_block(block: bytes) -> Shard:
+    """Tokenize whole lines of UTF-8 text. Lines without tokens leave no trace."""
+    text = np.concatenate((_MARKERS.text, np.frombuffer(block, np.uint8)))
+    starts, stops, shows_case, words = _split(text, _MARKERS.offsets)
+    forms, tokens = number_spans(text, starts, stops)
+    tokens, shows_case = tokens[len(MARKERS) :], shows_case[len(MARKERS) :]
+    uses = np.zeros((forms.size, 2), np.int64)
+    _count_and_flag(tokens, shows_case, uses)
+    return Shard(forms, tokens, uses, words, lines=int(uses[END].sum()))
+
+
+@kernel
+def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Bytes, int]:
+    # Room for a token per byte costs nothing: memory that is never touched is never taken.
+    starts, stops = np.empty(len(text), np.int64), np.empty(len(text), np.int64)
+    shows_case = np.empty(len(text), np.uint8)
+    count = len(markers) - 1
+    for marker in range(count):
+        starts[marker], stops[marker] = markers[marker], markers[marker + 1] - 1
+    line_start, line_first, inside_sentence, words = markers[-1], count, False, 0
+    kind, start, stop, at = next_token(text, line_start)
+    while kind != NO_TOKEN:
+        if kind != END or count > line_first:
+            starts[count] = start if kind >= WORD else markers[kind]
+            stops[count] = stop if kind >= WORD else markers[kind + 1] - 1
+            shows_case[count] = inside_sentence and kind == WORD
+            count += 1
+            words += kind != END and kind != PUNCTUATION
+        if kind == END:
+            if not _has_both_cases(text, line_start, start):
+                shows_case[line_first:count] = 0
+            line_start, line_first = at, count
+        inside_sentence = text[start] in _INSIDE_SENTENCE if kind == PUNCTUATION else kind != END
+        kind, start, stop, at = next_token(text, at)
+    return starts[:count], stops[:count], shows_case[:count], words
+
+
+@inner_kernel
+def _has_both_cases(text: Bytes, at: int, stop: int) -> bool:
+    upper = lower = False
+    while at < stop and not (upper and lower):
+        kind, length = character_at(text, at)
+        upper |= kind == UPPER
+        lower |= kind == LOWER
+        at += length
+    return upper and lower
+
+
+@kernel
+def _count_and_flag(tokens: Ids, shows_case: Bytes, uses: NDArray[np.int64]) -> None:
+    for index in range(len(tokens)):
+        uses[tokens[index], shows_case[index]] += 1
+        tokens[index] |= shows_case[index] * SHOWS_CASE

@@ -1,0 +1,178 @@
+"""Stage 5, count. In: the rows of one partition. Out: its n-grams of each order from 2, sorted."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.bits import Cells
+from nextword.counting.rows import SHAPE_BITS, RowLayout
+from nextword.counting.sorting import sort_rows
+from nextword.kernels import kernel
+from nextword.text.characters import Bytes
+from nextword.text.shapes import CAPITALS, SMALL
+from nextword.text.strings import Ids
+from nextword.text.tokenizer import END, START, UNKNOWN
+
+# Counts of counts go up to this count, which also takes in all higher ones.
+MAX_TRACKED_COUNT = 63
+_MIN_CASE_VOTES = 2
+
+
+class Tally(NamedTuple):
+    """One entry for each n-gram of one order that pruning keeps."""
+
+    words: Ids
+    """The last word."""
+    counts: Ids
+    adjusted: Ids
+    """Kneser-Ney's count: distinct words before it, or the count at top order or a line's start."""
+    totals: Ids
+    """The sum of `adjusted` over the n-grams that extend it, pruned or not."""
+    fanouts: Ids
+    """How many n-grams that extend it are kept."""
+
+
+@dataclass
+class PartitionCounts:
+    first_words: Ids
+    """Of each bigram."""
+    tallies: list[Tally]
+    counts_of_counts: NDArray[np.int64]
+    """By order from 2, then plain or adjusted, then count. Pruned n-grams are included."""
+    case_exceptions: Ids
+    """Rows of previous word, word and shape, where that is not the word's usual shape."""
+
+
+class _Runs(NamedTuple):
+    """What the count of every order needs to know of each sorted row."""
+
+    shared: Bytes
+    """How many leading words it shares with the next row."""
+    lengths: Bytes
+    """Its words up to the end of the line."""
+    repeats: Ids
+    """One past the last row with the same word before it; 0 if there is none."""
+
+
+def count_partition(
+    rows: Cells, layout: RowLayout, thresholds: tuple[int, ...], usual_shapes: Bytes
+) -> PartitionCounts:
+    """Count one partition. Bigrams are all kept: the unigrams' counts come from them."""
+    fields = _unpack(rows, sort_rows(rows, layout), layout)
+    words, before, shapes = fields[: layout.order], fields[-2], fields[-1]
+    runs = _find_runs(words, before, np.zeros(len(usual_shapes), np.uint32))
+
+    tallies: list[Tally] = []
+    counts_of_counts = np.zeros((layout.order - 1, 2, MAX_TRACKED_COUNT + 1), np.int64)
+    from_longer = np.zeros((2, len(rows)), np.uint32)
+    found = np.empty((len(rows) + 1, len(Tally._fields)), np.uint32)
+    for order in range(layout.order, 1, -1):
+        threshold = thresholds[order - 1] if order > 2 else 0
+        kept = _tally(
+            words, runs, order, threshold, from_longer, found, counts_of_counts[order - 2]
+        )
+        last_rows, *columns = (column.copy() for column in found[:kept].T)
+        tallies.insert(0, Tally(words[order - 1].take(last_rows), *columns))
+    exceptions = _case_exceptions(words, shapes, last_rows, usual_shapes)
+    return PartitionCounts(words[0].take(last_rows), tallies, counts_of_counts, exceptions)
+
+
+@kernel
+def _unpack(rows: Cells, order: Ids, layout: RowLayout) -> Ids:
+    fields = np.empty((len(layout.columns), len(rows)), np.uint32)
+    column = np.empty(len(rows), np.uint64)
+    for field in range(len(fields)):
+        if field == 0 or layout.columns[field] != layout.columns[field - 1]:
+            source = np.uint64(layout.columns[field])
+            for index, row in enumerate(order):
+                column[index] = rows[row, source]
+        width = SHAPE_BITS if field == len(fields) - 1 else layout.word_bits
+        shift, mask = np.uint64(layout.shifts[field]), np.uint64((1 << width) - 1)
+        values = fields[field]
+        for index in range(len(column)):
+            values[index] = column[index] >> shift & mask
+    return fields
+
+
+@kernel
+def _find_runs(words: Ids, before: Ids, last_seen: Ids) -> _Runs:
+    order, rows = words.shape
+    shared, lengths = np.full(rows, order, np.uint8), np.full(rows, order, np.uint8)
+    for place in range(order - 1, -1, -1):
+        here, following = words[place], words[place, 1:]
+        for row in range(len(following)):
+            shared[row] = place if here[row] != following[row] else shared[row]
+        for row in range(rows):
+            lengths[row] = place + 1 if here[row] == END else lengths[row]
+    shared[-1] = 0
+    repeats = np.empty(rows, np.uint32)
+    for row, word in enumerate(before):
+        repeats[row] = last_seen[word]
+        last_seen[word] = row + 1
+    return _Runs(shared, lengths, repeats)
+
+
+@kernel
+def _tally(
+    words: Ids,
+    runs: _Runs,
+    order: int,
+    threshold: int,
+    from_longer: Ids,
+    found: Ids,
+    counts_of_counts: NDArray[np.int64],
+) -> int:
+    """Fill `found` with the last row and the counts of each kept n-gram, and return their number.
+
+    `from_longer` holds the adjusted counts and the kept marks of the order above, and is left
+    holding this order's. Nothing branches, since where a run ends cannot be predicted.
+    """
+    shared, lengths, repeats = runs
+    openers, longer_counts, longer_kept = words[0], from_longer[0], from_longer[1]
+    is_top = order == len(words)
+    kept = count = distinct = total = fanout = 0
+    for row in range(len(shared)):
+        distinct += repeats[row] <= row - count
+        count += 1
+        total += longer_counts[row]
+        fanout += longer_kept[row]
+        adjusted = count if is_top | (openers[row] == START) else distinct
+        entry = np.uint64(kept)
+        found[entry, 0], found[entry, 1], found[entry, 2] = row, count, adjusted
+        found[entry, 3], found[entry, 4] = total, fanout
+
+        ends = shared[row] < order
+        is_ngram = ends & (lengths[row] >= order)
+        counts_of_counts[0, np.uint64(min(count, MAX_TRACKED_COUNT))] += is_ngram
+        counts_of_counts[1, np.uint64(min(adjusted, MAX_TRACKED_COUNT))] += is_ngram
+        is_kept = is_ngram & (count > threshold)
+        longer_counts[row], longer_kept[row] = adjusted * is_ngram, is_kept
+        kept += is_kept
+        carry = ends - 1
+        count, distinct = count & carry, distinct & carry
+        total, fanout = total & carry, fanout & carry
+    return kept
+
+
+@kernel
+def _case_exceptions(words: Ids, shapes: Ids, last_rows: Ids, usual_shapes: Bytes) -> Ids:
+    exceptions = np.empty((len(last_rows), 3), np.uint32)
+    votes = np.zeros(CAPITALS + 1, np.int64)
+    count = first = 0
+    for last in last_rows:
+        if last + 1 - first >= _MIN_CASE_VOTES and words[1, last] != UNKNOWN:
+            usual = best = usual_shapes[words[1, last]]
+            for shape in range(len(votes)):
+                votes[shape] = 0
+            for row in range(first, last + 1):
+                votes[shapes[np.uint64(row)]] += 1
+            for shape in range(SMALL, CAPITALS + 1):
+                best = shape if votes[shape] > votes[best] else best
+            if best != usual and votes[best] >= _MIN_CASE_VOTES:
+                exceptions[count, 0], exceptions[count, 1] = words[0, last], words[1, last]
+                exceptions[count, 2] = best
+                count += 1
+        first = last + 1
+    return exceptions[:count].copy()

@@ -1,0 +1,1 @@
+"""The model file, look-up in it, and ARPA."""

@@ -1,0 +1,197 @@
+"""A model's container: named arrays and settings, in the safetensors layout, with checksums."""
+
+import json
+import mmap
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.errors import NextwordError
+from nextword.files import PathLike, replacing
+from nextword.model.pages import DamagedModelError, Pages, check_cells, fill_checksums, pages_for
+
+FORMAT_VERSION = 1
+Arrays = Mapping[str, NDArray[Any]]
+
+_SIGNATURE = b'{"__metadata__":{"format":"nextword",'
+_CELL = 8
+_TYPES = {
+    "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4", "I32": "<i4",
+    "U64": "<u8", "I64": "<i8", "F16": "<f2", "F32": "<f4", "F64": "<f8",
+}  # fmt: skip
+_TYPE_NAMES = {np.dtype(code): name for name, code in _TYPES.items()}
+
+
+def encode_file(settings: Mapping[str, Any], arrays: Arrays) -> NDArray[np.uint64]:
+    """Return the bytes of a model file. `settings` may be anything that JSON can hold."""
+    # Wide types go first, so that all are aligned with no gap, which the layout forbids.
+    ordered = dict(sorted(arrays.items(), key=lambda item: -item[1].itemsize))
+    ordered["padding"] = np.zeros(-sum(a.nbytes for a in arrays.values()) % _CELL, np.uint8)
+    data_cells = sum(array.nbytes for array in ordered.values()) // _CELL
+    page_count = pages_for(data_cells)
+    while True:  # The header lists the checksums, which cover the header.
+        header = _header(settings, {**ordered, "checksums": np.empty(page_count, np.uint64)})
+        covered = len(header) // _CELL + data_cells
+        if pages_for(covered) == page_count:
+            break
+        page_count = pages_for(covered)
+    cells = np.empty(covered + page_count, np.uint64)
+    parts = [np.frombuffer(header, np.uint8), *(a.ravel().view(np.uint8) for a in ordered.values())]
+    np.concatenate(parts, out=cells[:covered].view(np.uint8))
+    fill_checksums(Pages(cells, np.zeros(page_count, np.uint8)))
+    return cells
+
+
+def check_model_target(path: PathLike) -> None:
+    """Refuse, before any work is done, to write a model where it cannot go or over other data."""
+    target = Path(path).expanduser()
+    if not os.access(target.resolve().parent, os.W_OK):
+        raise NextwordError(f"Cannot write {path}: its folder is missing or read-only.")
+    if target.is_dir():
+        raise NextwordError(f"Cannot write {path}: it is a folder. Name a file.")
+    if target.is_file() and target.suffix != ".nextword" and os.access(target, os.R_OK):
+        with target.open("rb") as file:
+            opening = file.read(_CELL + len(_SIGNATURE))
+        if opening and not opening.endswith(_SIGNATURE):
+            raise NextwordError(
+                f"{path} exists and is not a nextword model, so it was left as it is. "
+                "Name another file for the model."
+            )
+
+
+def write_file(path: PathLike, settings: Mapping[str, Any], arrays: Arrays) -> None:
+    with replacing(path) as file:
+        file.write(encode_file(settings, arrays).data)
+
+
+def _header(settings: Mapping[str, Any], arrays: Arrays) -> bytes:
+    metadata = {
+        "format": "nextword",
+        "version": str(FORMAT_VERSION),
+        "settings": json.dumps(settings, sort_keys=True, separators=(",", ":")),
+    }
+    entries: dict[str, Any] = {"__metadata__": metadata}
+    offset = 0
+    for name, array in arrays.items():
+        span = [offset, offset := offset + array.nbytes]
+        entries[name] = {
+            "dtype": _TYPE_NAMES[array.dtype],
+            "shape": array.shape,
+            "data_offsets": span,
+        }
+    text = json.dumps(entries, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % _CELL)
+    return len(text).to_bytes(_CELL, "little") + text
+
+
+class ModelFile:
+    """A model file, mapped into memory. Only the pages that are asked for are read."""
+
+    def __init__(self, content: memoryview, name: str) -> None:
+        self.name, self.size = name, content.nbytes
+        self._content = content.cast("B").toreadonly()
+        opening = bytes(self._content[_CELL : _CELL + len(_SIGNATURE)])
+        if opening != _SIGNATURE:
+            raise _not_a_model(name)
+        self._data_start = _CELL + int.from_bytes(self._content[:_CELL], "little")
+        if self._data_start > self.size:
+            raise self._incomplete(f"at least {self._data_start:,}")
+        with self.reading():
+            self._entries = json.loads(bytes(self._content[_CELL : self._data_start]))
+            metadata = self._entries.pop("__metadata__")
+            self.version = int(metadata["version"])
+            if self.version > FORMAT_VERSION:
+                raise NextwordError(
+                    f"{name} has format version {self.version}, from a newer nextword; this one "
+                    f"reads up to version {FORMAT_VERSION}. Upgrade nextword."
+                )
+            self.pages = self._open_pages()
+            check_cells(self.pages, 0, self._data_start // _CELL)
+            self.settings: dict[str, Any] = json.loads(metadata["settings"])
+
+    @staticmethod
+    def open(path: PathLike) -> "ModelFile":
+        try:
+            with Path(path).expanduser().open("rb") as file:
+                content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError as error:
+            raise NextwordError(f"Cannot open the model {path}: {error.strerror}.") from error
+        except ValueError as error:
+            raise NextwordError(f"{path} is empty. Make a model with `nextword train`.") from error
+        return ModelFile(memoryview(content), str(path))
+
+    def is_at(self, path: PathLike) -> bool:
+        return Path(path).expanduser().resolve() == Path(self.name).expanduser().resolve()
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries
+
+    def array(self, name: str, dtype: type[np.generic]) -> NDArray[Any]:
+        """Return a checked, read-only view of an array, which must have the type given."""
+        with self.reading():
+            first, stop = self.span(name)
+            check_cells(self.pages, first // _CELL, -(-stop // _CELL))
+            if np.dtype(_TYPES[self._entries[name]["dtype"]]) != dtype:
+                raise ValueError(name)
+            view = np.frombuffer(self._content[first:stop], dtype)
+            return view.reshape(self._entries[name]["shape"])
+
+    def span(self, name: str) -> tuple[int, int]:
+        """Return the bytes of the file that an array takes, without checking them."""
+        first, stop = (self._data_start + int(at) for at in self._entries[name]["data_offsets"])
+        if not self._data_start <= first <= stop <= self.size - _CELL * len(self.pages.checked):
+            raise ValueError(name)
+        return first, stop
+
+    def check(self) -> None:
+        """Read the whole file, and raise an error if any of it is damaged."""
+        with self.reading():
+            check_cells(self.pages, 0, len(self.pages.cells) - len(self.pages.checked))
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Report whatever does not fit the format, within the block, as damage to this file."""
+        try:
+            yield
+        except _MISFITS as error:
+            raise DamagedModelError(self.name) from error
+
+    def _open_pages(self) -> Pages:
+        table, size = (self._data_start + at for at in self._entries["checksums"]["data_offsets"])
+        if size != table + _CELL * pages_for(table // _CELL) or table < self._data_start:
+            raise ValueError("checksums")
+        if self.size < size:
+            raise self._incomplete(f"{size:,}")
+        if self.size > size:
+            raise ValueError("bytes after the end")
+        checked = np.zeros(pages_for(table // _CELL), np.uint8)
+        return Pages(np.frombuffer(self._content, np.uint64), checked)
+
+    def _incomplete(self, expected: str) -> NextwordError:
+        return NextwordError(
+            f"{self.name} is incomplete: it has {self.size:,} of {expected} bytes. "
+            "Copy it again, or rebuild it with `nextword train`."
+        )
+
+
+_MISFITS = (
+    DamagedModelError,
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+
+
+def _not_a_model(name: str) -> NextwordError:
+    return NextwordError(
+        f"{name} is not a nextword model. Make one from text with `nextword train`, "
+        "or from an ARPA file with `nextword import`."
+    )

@@ -1,0 +1,61 @@
+"""A stored n-gram model."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+from nextword.files import PathLike
+from nextword.model.file import ModelFile, encode_file, write_file
+from nextword.model.packing import open_trie, unpack_trie
+from nextword.model.tables import Table
+from nextword.model.vocabulary import Vocabulary
+
+
+class Model:
+    def __init__(self, file: ModelFile) -> None:
+        self.file = file
+        self.settings = file.settings
+        self.vocabulary = Vocabulary(file)
+        self.trie = open_trie(file, len(self.vocabulary))
+        with file.reading():
+            self.language = str(self.settings["language"])
+
+    @staticmethod
+    def open(path: PathLike) -> "Model":
+        return Model(ModelFile.open(path))
+
+    @property
+    def order(self) -> int:
+        return len(self.trie.levels)
+
+    def tables(self) -> list[Table]:
+        return unpack_trie(self.file, self.trie)
+
+    def describe(self) -> dict[str, Any]:
+        """Return the model's size and how it was made, ready for JSON."""
+        settings = {name: value for name, value in self.settings.items() if name != "levels"}
+        return {
+            "path": self.file.name,
+            "bytes": self.file.size,
+            "format_version": self.file.version,
+            "order": self.order,
+            "vocabulary": len(self.vocabulary),
+            "ngrams": self.trie.levels["count"].tolist(),
+            **settings,
+        }
+
+
+@dataclass
+class Draft:
+    """The contents of a model that is not yet written. Optional parts add their own entries."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+    def open(self) -> Model:
+        return Model(ModelFile(encode_file(self.settings, self.arrays).data, "The new model"))
+
+    def write(self, path: PathLike) -> Model:
+        write_file(path, self.settings, self.arrays)
+        return Model.open(path)

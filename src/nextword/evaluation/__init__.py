@@ -1,0 +1,1 @@
+"""Accuracy, keystrokes saved, perplexity and latency on held-out text."""

@@ -1,0 +1,1 @@
+"""From typed text to suggestions: candidates, then ranking, then filtering and casing."""

@@ -1,0 +1,114 @@
+"""Evaluating a predictor on several texts."""
+
+import statistics
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nextword.corpus import Inputs, Reading, Source, open_corpus
+from nextword.errors import NextwordError
+from nextword.evaluation.estimates import Estimate, mean, ratio
+from nextword.evaluation.perplexity import line_surprise
+from nextword.evaluation.typist import SLOTS, LineScore, Typist
+from nextword.prediction.predictor import Predictor
+from nextword.progress import Progress, silent
+
+Figures = dict[str, Any]
+_BATCH_LINES = 200
+
+
+@dataclass
+class Scores:
+    name: str
+    lines: int
+    targets: int
+    shares: dict[str, Estimate]
+    surprise: Estimate
+    """The mean negative log10 probability of a token."""
+    microseconds: tuple[float, float]
+    """The median and the 99th percentile of a call."""
+
+    def figures(self) -> Figures:
+        """Return percentages, perplexity and latency, with 95% intervals, ready for JSON."""
+        intervals = {
+            name: [100 * min(max(bound, 0.0), 1.0) for bound in share.interval]
+            for name, share in self.shares.items()
+        }
+        intervals["perplexity"] = [10 ** min(max(x, 0), 99) for x in self.surprise.interval]
+        return {
+            "name": self.name,
+            "lines": self.lines,
+            "targets": self.targets,
+            **{name: 100 * share.value for name, share in self.shares.items()},
+            "perplexity": 10**self.surprise.value,
+            "p50_us": self.microseconds[0],
+            "p99_us": self.microseconds[1],
+            "intervals": intervals,
+        }
+
+
+def evaluate(
+    predictor: Predictor,
+    inputs: Inputs,
+    *,
+    reading: Reading | None = None,
+    keystrokes: bool = True,
+    progress: Progress = silent,
+) -> Figures:
+    """Return the figures of each input under `files`, and their plain average under `mean`."""
+    scores = [
+        score_lines(predictor, source.name, _batches(source, progress), keystrokes=keystrokes)
+        for source in open_corpus(inputs, reading or Reading()).sources
+    ]
+    return {"files": [one.figures() for one in scores], "mean": average(scores).figures()}
+
+
+def score_lines(
+    predictor: Predictor, name: str, batches: Iterable[list[str]], *, keystrokes: bool = True
+) -> Scores:
+    predictor.suggest("warm up ")
+    typist = Typist(predictor.suggest, keystrokes=keystrokes)
+    typed, surprises = [np.empty((0, len(LineScore._fields)))], []
+    for lines in batches:
+        typed.append(np.array([typist.type_line(line) for line in lines], float))
+        surprises.append(line_surprise(predictor.model, lines))
+    targets, first, hits, points, cased, saved, characters = np.concatenate(typed).T
+    if not targets.any():
+        raise NextwordError(f"{name} has no words to predict.")
+    surprise, tokens, unknown = np.concatenate(surprises).T
+    shares = {
+        "top1": ratio(first, targets),
+        "top3": ratio(hits, targets),
+        "score": ratio(points, SLOTS * targets),
+        "cased": ratio(cased, hits),
+        **({"saved": ratio(saved, characters)} if keystrokes else {}),
+        "unknown": ratio(unknown, tokens - 1),
+    }
+    median, slowest = (1e6 * np.percentile(typist.seconds, [50, 99])).tolist()
+    counts = len(targets), int(targets.sum())
+    return Scores(name, *counts, shares, ratio(surprise, tokens), (median, slowest))
+
+
+def average(scores: list[Scores]) -> Scores:
+    median, slowest = map(statistics.fmean, zip(*(s.microseconds for s in scores), strict=True))
+    return Scores(
+        name="mean",
+        lines=sum(one.lines for one in scores),
+        targets=sum(one.targets for one in scores),
+        shares={name: mean([one.shares[name] for one in scores]) for name in scores[0].shares},
+        surprise=mean([one.surprise for one in scores]),
+        microseconds=(median, slowest),
+    )
+
+
+def _batches(source: Source, progress: Progress) -> Iterator[list[str]]:
+    stage, done = f"Typing {source.name}", 0
+    for block in source.blocks():
+        lines = [line for line in block.decode().split("\n") if line]
+        for first in range(0, len(lines), _BATCH_LINES):
+            progress(stage, min(1, (done + len(block) * first / len(lines)) / max(source.size, 1)))
+            yield lines[first : first + _BATCH_LINES]
+        done += len(block)
+    progress(stage, 1)

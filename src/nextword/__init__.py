@@ -1,0 +1,49 @@
+"""Predictive text: train a language model on a corpus, and suggest the next word."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from nextword.errors import NextwordError
+
+if TYPE_CHECKING:
+    from nextword.evaluation.report import evaluate
+    from nextword.model.arpa_export import export_arpa
+    from nextword.prediction.generation import generate
+    from nextword.prediction.predictor import Predictor, Suggestion, load
+    from nextword.training.arpa_import import import_arpa
+    from nextword.training.pipeline import train
+
+__all__ = [
+    "NextwordError",
+    "Predictor",
+    "Suggestion",
+    "evaluate",
+    "export_arpa",
+    "generate",
+    "import_arpa",
+    "load",
+    "train",
+]
+
+# Loaded on first use, so that `nextword --help` does not wait for Numba.
+_HOMES = {
+    "Predictor": "prediction.predictor",
+    "Suggestion": "prediction.predictor",
+    "evaluate": "evaluation.report",
+    "export_arpa": "model.arpa_export",
+    "generate": "prediction.generation",
+    "import_arpa": "training.arpa_import",
+    "load": "prediction.predictor",
+    "train": "training.pipeline",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'nextword' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"nextword.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Smoothing, and the pipeline from text to a model file."""

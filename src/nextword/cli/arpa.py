@@ -1,0 +1,40 @@
+"""`nextword export` and `nextword import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nextword.cli.console import announce_compiling, print_facts
+from nextword.cli.info import ModelArgument, model_facts
+from nextword.cli.models import ModelPath, open_predictor
+from nextword.cli.train import Bits, OutputModel
+
+
+def export_(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The ARPA file to write; .gz is compressed.")
+    ],
+    path: ModelArgument = None,
+    model: ModelPath = None,
+) -> None:
+    """Write a model's n-grams as an ARPA file, for KenLM and speech toolkits."""
+    predictor = open_predictor(path or model)
+    from nextword.model.arpa_export import export_arpa
+
+    export_arpa(predictor.model, output)
+
+
+def import_(
+    arpa: Annotated[Path, typer.Argument(help="An ARPA file, plain or compressed.")],
+    output: OutputModel,
+    bits: Bits = 32,
+    lang: Annotated[str | None, typer.Option(help="Chooses the list of offensive words.")] = None,
+    encoding: Annotated[str | None, typer.Option(show_default="from the file")] = None,
+) -> None:
+    """Make a model from an ARPA file."""
+    announce_compiling()
+    from nextword.training.arpa_import import import_arpa
+
+    predictor = import_arpa(arpa, output, bits=bits, lang=lang, encoding=encoding)
+    print_facts(model_facts(predictor.model.describe()))

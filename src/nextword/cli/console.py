@@ -1,0 +1,83 @@
+"""Results on standard output; progress and notices on standard error."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from nextword.progress import Progress
+
+
+def notify(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Print the first column flush left and the others flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for label, *cells in rows:
+        padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
+        print("  ".join([label.ljust(widths[0]), *padded]).rstrip())
+
+
+def print_facts(facts: dict[str, str]) -> None:
+    width = max(map(len, facts))
+    for label, fact in facts.items():
+        print(f"{label:{width}}  {fact}")
+
+
+def announce_compiling() -> None:
+    """Say so, once, if a kernel turns out not to be cached."""
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        announced = False
+
+        def on_start(self, _: object) -> None:
+            if not self.announced:
+                self.announced = True
+                notify("Compiling for this machine. Later runs start at once.")
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """Yield a reporter that draws a bar for each stage on a terminal, and else names the stages."""
+    announce_compiling()
+    stages: dict[str, Any] = {}
+    if not sys.stderr.isatty():
+
+        def name_stage(stage: str, share: float) -> None:
+            if stage not in stages:
+                stages[stage] = notify(f"{stage}...")  # type: ignore[func-returns-value]
+
+        yield name_stage
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    label = progress.TextColumn("{task.description}", markup=False)
+    columns = (
+        label,
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bars:
+
+        def draw(stage: str, share: float) -> None:
+            if stage not in stages:
+                stages[stage] = bars.add_task(stage, total=1)
+            bars.update(stages[stage], completed=share)
+
+        yield draw

@@ -1,0 +1,76 @@
+"""`nextword evaluate`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from nextword.cli.console import print_json, print_table, progress_bars
+from nextword.cli.inputs import InputPaths, Language
+from nextword.cli.models import (
+    AllowList,
+    AllowOffensive,
+    AsJson,
+    BlockList,
+    ModelPath,
+    open_predictor,
+)
+
+_LABELS = {
+    "top1": "Top-1 %",
+    "top3": "Top-3 %",
+    "score": "Top-3 score %",
+    "cased": "Hits in the right case %",
+    "saved": "Keystrokes saved %",
+    "perplexity": "Perplexity",
+    "unknown": "Unknown words %",
+}
+
+
+def evaluate(
+    inputs: InputPaths,
+    model: ModelPath = None,
+    keystrokes: Annotated[
+        bool, typer.Option(help="Type each word letter by letter; takes three times as long.")
+    ] = True,
+    lang: Language = None,
+    as_json: AsJson = False,
+    allow_offensive: AllowOffensive = False,
+    block: BlockList = None,
+    allow: AllowList = None,
+) -> None:
+    """Measure how well a model predicts text that it was not trained on."""
+    predictor = open_predictor(model, allow_offensive, block, allow)
+    with progress_bars() as progress:
+        from nextword.corpus import Reading
+        from nextword.evaluation import report
+
+        reading = Reading(lang=lang)
+        figures = report.evaluate(
+            predictor, inputs, reading=reading, keystrokes=keystrokes, progress=progress
+        )
+    if as_json:
+        print_json(figures)
+    else:
+        print_figures(figures["files"] + [figures["mean"]] * (len(figures["files"]) > 1))
+
+
+def print_figures(columns: list[dict[str, Any]]) -> None:
+    rows = [["", *(column["name"] for column in columns)]]
+    rows += [
+        [key.title(), *(f"{column[key]:,}" for column in columns)] for key in ("lines", "targets")
+    ]
+    rows += [
+        [label, *(_with_interval(column, key) for column in columns)]
+        for key, label in _LABELS.items()
+        if key in columns[0]
+    ]
+    latencies = (f"{column['p50_us']:,.0f} / {column['p99_us']:,.0f}" for column in columns)
+    print_table([*rows, ["Median / 99% latency, µs", *latencies]])
+    print("Brackets hold 95% confidence intervals.")
+
+
+def _with_interval(figures: dict[str, Any], key: str) -> str:
+    low, high = figures["intervals"][key]
+    if key == "perplexity":
+        return f"{figures[key]:.4g} [{low:.4g}, {high:.4g}]"
+    return f"{figures[key]:.2f} [{low:.1f}, {high:.1f}]"

@@ -1,0 +1,43 @@
+"""`nextword info`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from nextword.cli.console import print_facts, print_json
+from nextword.cli.models import AsJson, ModelPath, open_predictor
+
+ModelArgument = Annotated[
+    Path | None, typer.Argument(metavar="[MODEL]", show_default="the starter model")
+]
+
+
+def info(path: ModelArgument = None, model: ModelPath = None, as_json: AsJson = False) -> None:
+    """Describe a model, and check the whole of its file."""
+    opened = open_predictor(path or model).model
+    opened.file.check()
+    if as_json:
+        print_json(opened.describe())
+    else:
+        print_facts(model_facts(opened.describe()))
+
+
+def model_facts(model: dict[str, Any]) -> dict[str, str]:
+    ngrams = sum(model["ngrams"])
+    facts = {
+        "Model": f"{model['path']} (format {model['format_version']})",
+        "Language": model["language"] or "not known",
+        "Method": f"{model['method']}, order {model['order']}, {model['bits']}-bit values",
+    }
+    if "trained_on" in model:
+        facts["Text"] = "{words:,} words in {lines:,} lines".format(**model["trained_on"])
+    if "prune" in model:
+        facts["Pruning"] = ",".join(map(str, model["prune"])) if any(model["prune"]) else "none"
+    if dropped := model.get("case_variants_dropped"):
+        facts["Merged"] = f"{dropped:,} n-grams gave way to a likelier one in another case"
+    return facts | {
+        "Vocabulary": f"{model['vocabulary']:,} tokens",
+        "N-grams": f"{ngrams:,} ({' + '.join(f'{count:,}' for count in model['ngrams'])})",
+        "Size": f"{model['bytes'] / 1e6:,.3f} MB, {model['bytes'] / ngrams:.2f} bytes an n-gram",
+    }

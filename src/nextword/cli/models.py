@@ -1,0 +1,48 @@
+"""The options of commands that open a model."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nextword.cli.console import announce_compiling
+
+if TYPE_CHECKING:
+    from nextword.prediction.predictor import Predictor
+
+ModelPath = Annotated[
+    Path | None,
+    typer.Option("--model", "-m", help="The model file.", show_default="the starter model"),
+]
+AllowOffensive = Annotated[
+    bool, typer.Option("--allow-offensive", help="Offer profanity and slurs too.")
+]
+BlockList = Annotated[
+    Path | None, typer.Option("--block", metavar="FILE", help="Words never to offer, one a line.")
+]
+AllowList = Annotated[
+    Path | None,
+    typer.Option("--allow", metavar="FILE", help="Offensive words to offer anyway, one a line."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def open_predictor(
+    model: Path | None,
+    allow_offensive: bool = False,
+    block: Path | None = None,
+    allow: Path | None = None,
+) -> "Predictor":
+    announce_compiling()
+    from nextword.prediction.predictor import load
+
+    return load(model, allow_offensive=allow_offensive, block=_words(block), allow=_words(allow))
+
+
+def _words(path: Path | None) -> list[str]:
+    if path is None:
+        return []
+    from nextword.corpus import Reading, open_corpus
+
+    sources = open_corpus(path, Reading(lang="mixed", format="text")).sources
+    return [block.decode() for source in sources for block in source.blocks()]

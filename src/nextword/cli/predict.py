@@ -1,0 +1,94 @@
+"""`nextword predict` and `nextword suggest`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nextword.cli.console import print_json, print_table
+from nextword.cli.models import (
+    AllowList,
+    AllowOffensive,
+    AsJson,
+    BlockList,
+    ModelPath,
+    open_predictor,
+)
+from nextword.errors import NextwordError
+
+if TYPE_CHECKING:
+    from nextword.prediction.predictor import Suggestion
+
+Text = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[TEXT]",
+        help="Without it, each line of standard input gets a line of output.",
+        show_default=False,
+    ),
+]
+Count = Annotated[int, typer.Option("-k", help="How many words.")]
+Choices = Annotated[
+    list[str] | None,
+    typer.Option("--choices", metavar="A,B,...", help="Put these in order, instead of all words."),
+]
+
+
+def predict(
+    text: Text = None,
+    model: ModelPath = None,
+    k: Count = 3,
+    choices: Choices = None,
+    as_json: AsJson = False,
+    allow_offensive: AllowOffensive = False,
+    block: BlockList = None,
+    allow: AllowList = None,
+) -> None:
+    """Print the likeliest words after a finished phrase."""
+    predictor = open_predictor(model, allow_offensive, block, allow)
+    if choices is None:
+        _answer(text, lambda phrase: predictor.predict(phrase, k), as_json)
+        return
+    listed = [choice.strip() for group in choices for choice in group.split(",") if choice.strip()]
+    if not listed:
+        raise NextwordError("--choices takes words with commas between them, such as week,cat.")
+    _answer(text, lambda phrase: predictor.rank(phrase, listed), as_json)
+
+
+def suggest(
+    text: Text = None,
+    model: ModelPath = None,
+    k: Count = 3,
+    as_json: AsJson = False,
+    allow_offensive: AllowOffensive = False,
+    block: BlockList = None,
+    allow: AllowList = None,
+) -> None:
+    """Print the words to offer at the end of a text, completing a half-typed one."""
+    predictor = open_predictor(model, allow_offensive, block, allow)
+    _answer(text, lambda phrase: predictor.suggest(phrase, k), as_json)
+
+
+def _answer(
+    text: list[str] | None, ask: Callable[[str], "list[Suggestion]"], as_json: bool
+) -> None:
+    for phrase in [" ".join(text)] if text else _piped_phrases():
+        suggestions = ask(phrase)
+        if as_json:
+            print_json([suggestion._asdict() for suggestion in suggestions])
+        elif text:
+            print_table([(word, f"{probability:.1%}") for word, probability, _ in suggestions])
+        else:
+            print(*(suggestion.word for suggestion in suggestions), sep="\t")
+        sys.stdout.flush()
+
+
+def _piped_phrases() -> Iterator[str]:
+    # Each line is answered before the next is read, so there is no sample to guess an encoding by.
+    sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)  # type: ignore[union-attr]
+    try:
+        for line in sys.stdin:
+            yield line.removesuffix("\n")
+    except UnicodeDecodeError as error:
+        raise NextwordError("Standard input is not UTF-8. Convert it, with iconv say.") from error

@@ -1,0 +1,80 @@
+"""`nextword train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nextword.cli.console import print_facts, print_json, progress_bars
+from nextword.cli.evaluate import print_figures
+from nextword.cli.info import model_facts
+from nextword.cli.inputs import InputPaths, Language
+from nextword.cli.models import AsJson
+
+OutputModel = Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")]
+Bits = Annotated[int, typer.Option(help="The width of stored values: 8, 16 or 32.")]
+
+
+def train(
+    inputs: InputPaths,
+    output: OutputModel,
+    order: Annotated[int, typer.Option(help="The longest n-grams, from 1 to 6.")] = 5,
+    prune: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COUNTS",
+            help="For each order, drop n-grams seen this often or less; 0 keeps all.",
+            show_default="0,0,1 from 3M words on, else 0",
+        ),
+    ] = None,
+    min_count: Annotated[int, typer.Option(help="Keep words seen at least this often.")] = 1,
+    vocabulary_size: Annotated[
+        int | None, typer.Option(help="Keep at most this many words, the most frequent.")
+    ] = None,
+    coverage: Annotated[
+        float, typer.Option(help="Keep the fewest words that cover this share of the text.")
+    ] = 1.0,
+    bits: Bits = 8,
+    holdout: Annotated[
+        float, typer.Option(help="Set this share of the lines aside, and report on them.")
+    ] = 0.0,
+    seed: Annotated[int, typer.Option(help="Decides which lines are set aside.")] = 0,
+    threads: Annotated[int | None, typer.Option(show_default="all cores")] = None,
+    lang: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a model on text."""
+    with progress_bars() as progress:
+        from nextword.corpus import Reading
+        from nextword.training.options import Options
+        from nextword.training.pipeline import run_training
+
+        options = Options(
+            order=order,
+            prune=prune,
+            min_count=min_count,
+            vocabulary_size=vocabulary_size,
+            coverage=coverage,
+            bits=bits,
+            holdout=holdout,
+            seed=seed,
+            threads=threads,
+        )
+        outcome = run_training(inputs, output, Reading(lang=lang), options, progress)
+
+    description = outcome.model.describe()
+    if as_json:
+        run = {"seconds": outcome.seconds, "repairs": outcome.repairs, "holdout": outcome.holdout}
+        print_json(description | run)
+        return
+    facts = model_facts(description)
+    if outcome.repairs:
+        facts["Input"] = "; ".join(f"{what}: {n:,}" for what, n in outcome.repairs.items())
+    facts["Time"] = f"{outcome.seconds:.1f} s"
+    if holdout:
+        lines = outcome.holdout["held_out_lines"] if outcome.holdout else 0
+        facts["Held out"] = f"{lines:,} lines" if lines else "no words: the text is too short"
+    print_facts(facts)
+    if outcome.holdout:
+        print()
+        print_figures([outcome.holdout])

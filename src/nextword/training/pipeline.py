@@ -1,0 +1,110 @@
+"""The stages from text to a model file, called in turn."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from nextword.corpus import Corpus, Inputs, Reading, open_corpus
+from nextword.counting.counts import count_ngrams
+from nextword.counting.vocabulary import build_vocabulary
+from nextword.counting.workspace import Workspace
+from nextword.errors import NextwordError
+from nextword.evaluation.report import Figures, score_lines
+from nextword.files import PathLike
+from nextword.model.file import check_model_target
+from nextword.model.model import Draft, Model
+from nextword.model.packing import pack_trie
+from nextword.model.vocabulary import pack_vocabulary
+from nextword.prediction.predictor import Predictor
+from nextword.progress import Progress, silent
+from nextword.text.tokenizer import MARKERS
+from nextword.training.ingest import Ingested, describe_sources, ingest
+from nextword.training.kneser_ney import kneser_ney
+from nextword.training.options import Options
+from nextword.training.suffixes import link_suffixes
+
+MAX_SCORED_HOLDOUT_BYTES = 300_000
+
+
+@dataclass
+class Outcome:
+    model: Model
+    seconds: float
+    repairs: Counter[str]
+    holdout: Figures | None
+
+
+def train(
+    inputs: Inputs, output: PathLike, *, progress: Progress = silent, **options: Any
+) -> Predictor:
+    """Train a model on text, one document a line, write it to `output`, and open it.
+
+    The options are the fields of `Options` and of `Reading`, named as on the command line. With a
+    `holdout`, the predictor's `holdout` has the figures for the lines that were set aside.
+    """
+    reading, chosen = (_pick(kind, options) for kind in (Reading, Options))
+    if unknown := options.keys() - reading.keys() - chosen.keys():
+        raise NextwordError(f"train() has no option {min(unknown)!r}.")
+    outcome = run_training(inputs, output, Reading(**reading), Options(**chosen), progress)
+    predictor = Predictor(outcome.model)
+    predictor.holdout = outcome.holdout
+    return predictor
+
+
+def run_training(
+    inputs: Inputs, output: PathLike, reading: Reading, options: Options, progress: Progress
+) -> Outcome:
+    began = time.perf_counter()
+    check_model_target(output)
+    corpus = open_corpus(inputs, reading)
+    with Workspace(options.threads, progress) as workspace:
+        text = ingest(corpus, options.holdout, options.seed, workspace)
+        model = build_draft(corpus, text, options, workspace).write(output)
+    progress("Writing", 1)
+    seconds = time.perf_counter() - began
+    return Outcome(model, seconds, text.repairs, _score_holdout(model, text.held_out))
+
+
+def build_draft(corpus: Corpus, text: Ingested, options: Options, workspace: Workspace) -> Draft:
+    thresholds = options.thresholds(text.words)
+    vocabulary = build_vocabulary(text.shards, options.vocabulary_limits(text.words))
+    if vocabulary.words.size == len(MARKERS):
+        raise NextwordError(
+            f"No word of {describe_sources(corpus)} is frequent enough to keep. "
+            "Lower the minimum count, or the first count of the pruning."
+        )
+    counts = count_ngrams(text.shards, vocabulary, thresholds, workspace)
+    workspace.progress("Smoothing", 0)
+    suffixes = link_suffixes(counts.levels, workspace)
+    workspace.progress("Smoothing", 0.5)
+    tables = kneser_ney(counts.levels, suffixes, workspace)
+    workspace.progress("Smoothing", 1)
+    workspace.progress("Writing", 0)
+    levels, arrays = pack_trie(tables, options.bits, workspace.stream)
+    settings = {
+        "language": corpus.language,
+        "method": "kneser-ney",
+        "prune": thresholds,
+        "bits": options.bits,
+        "levels": levels,
+        "trained_on": {"lines": text.lines, "words": text.words},
+    }
+    words = pack_vocabulary(vocabulary.words, vocabulary.spellings, counts.case_exceptions)
+    return Draft(settings, arrays | words)
+
+
+def _score_holdout(model: Model, blocks: list[bytes]) -> Figures | None:
+    if not blocks:
+        return None
+    held_out = b"".join(blocks)
+    lines = [line for line in held_out.decode().split("\n") if line]
+    sample = lines[:: len(held_out) // MAX_SCORED_HOLDOUT_BYTES + 1]
+    if not any(character.isalnum() for line in sample for character in line):
+        return None
+    figures = score_lines(Predictor(model), "held out", [sample]).figures()
+    return figures | {"held_out_lines": len(lines)}
+
+
+def _pick(kind: Any, options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in kind.__dataclass_fields__}

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli import arpa, evaluate, generate, info, predict, train
+from nextword.cli import arpa, clean, evaluate, generate, info, predict, train
 from nextword.errors import NextwordError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(predict.predict)
 app.command()(predict.suggest)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(clean.clean)
 app.command()(info.info)
 app.command()(generate.generate)
 app.command("export")(arpa.export_)

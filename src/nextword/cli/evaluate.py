@@ -1,11 +1,11 @@
 """`nextword evaluate`."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from nextword.cli.console import print_json, print_table, progress_bars
-from nextword.cli.inputs import InputPaths, Language
+from nextword.cli.inputs import InputPaths, notify_of_reading, option_groups, reading_options
 from nextword.cli.models import (
     AllowList,
     AllowOffensive,
@@ -14,6 +14,9 @@ from nextword.cli.models import (
     ModelPath,
     open_predictor,
 )
+
+if TYPE_CHECKING:
+    from nextword.corpus import Reading
 
 _LABELS = {
     "top1": "Top-1 %",
@@ -26,28 +29,29 @@ _LABELS = {
 }
 
 
+@option_groups(reading=reading_options)
 def evaluate(
     inputs: InputPaths,
     model: ModelPath = None,
     keystrokes: Annotated[
         bool, typer.Option(help="Type each word letter by letter; takes three times as long.")
     ] = True,
-    lang: Language = None,
     as_json: AsJson = False,
     allow_offensive: AllowOffensive = False,
     block: BlockList = None,
     allow: AllowList = None,
+    *,
+    reading: "Reading",
 ) -> None:
     """Measure how well a model predicts text that it was not trained on."""
     predictor = open_predictor(model, allow_offensive, block, allow)
     with progress_bars() as progress:
-        from nextword.corpus import Reading
         from nextword.evaluation import report
 
-        reading = Reading(lang=lang)
         figures = report.evaluate(
             predictor, inputs, reading=reading, keystrokes=keystrokes, progress=progress
         )
+    notify_of_reading(figures["notes"], figures["repairs"])
     if as_json:
         print_json(figures)
     else:

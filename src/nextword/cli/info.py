@@ -32,6 +32,10 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
     }
     if "trained_on" in model:
         facts["Text"] = "{words:,} words in {lines:,} lines".format(**model["trained_on"])
+    if "cleaning" in model:
+        chosen = model["cleaning"].items()
+        options = (f"--{name.replace('_', '-')} {value}" for name, value in chosen)
+        facts["Cleaning"] = " ".join(option.removesuffix(" True") for option in options)
     if "prune" in model:
         facts["Pruning"] = ",".join(map(str, model["prune"])) if any(model["prune"]) else "none"
     if dropped := model.get("case_variants_dropped"):

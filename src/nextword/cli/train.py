@@ -1,20 +1,31 @@
 """`nextword train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from nextword.cli.console import print_facts, print_json, progress_bars
 from nextword.cli.evaluate import print_figures
 from nextword.cli.info import model_facts
-from nextword.cli.inputs import InputPaths, Language
+from nextword.cli.inputs import (
+    InputPaths,
+    cleaning_options,
+    describe_repairs,
+    notify_of_reading,
+    option_groups,
+    reading_options,
+)
 from nextword.cli.models import AsJson
+
+if TYPE_CHECKING:
+    from nextword.corpus import Cleaning, Reading
 
 OutputModel = Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")]
 Bits = Annotated[int, typer.Option(help="The width of stored values: 8, 16 or 32.")]
 
 
+@option_groups(reading=reading_options, cleaning=cleaning_options)
 def train(
     inputs: InputPaths,
     output: OutputModel,
@@ -38,14 +49,14 @@ def train(
     holdout: Annotated[
         float, typer.Option(help="Set this share of the lines aside, and report on them.")
     ] = 0.0,
-    seed: Annotated[int, typer.Option(help="Decides which lines are set aside.")] = 0,
     threads: Annotated[int | None, typer.Option(show_default="all cores")] = None,
-    lang: Language = None,
     as_json: AsJson = False,
+    *,
+    reading: "Reading",
+    cleaning: "Cleaning",
 ) -> None:
     """Train a model on text."""
     with progress_bars() as progress:
-        from nextword.corpus import Reading
         from nextword.training.options import Options
         from nextword.training.pipeline import run_training
 
@@ -57,11 +68,12 @@ def train(
             coverage=coverage,
             bits=bits,
             holdout=holdout,
-            seed=seed,
+            seed=reading.seed,
             threads=threads,
         )
-        outcome = run_training(inputs, output, Reading(lang=lang), options, progress)
+        outcome = run_training(inputs, output, reading, options, progress, cleaning)
 
+    notify_of_reading(outcome.notes)
     description = outcome.model.describe()
     if as_json:
         run = {"seconds": outcome.seconds, "repairs": outcome.repairs, "holdout": outcome.holdout}
@@ -69,7 +81,7 @@ def train(
         return
     facts = model_facts(description)
     if outcome.repairs:
-        facts["Input"] = "; ".join(f"{what}: {n:,}" for what, n in outcome.repairs.items())
+        facts["Input"] = describe_repairs(outcome.repairs)
     facts["Time"] = f"{outcome.seconds:.1f} s"
     if holdout:
         lines = outcome.holdout["held_out_lines"] if outcome.holdout else 0

@@ -4,5 +4,6 @@ from nextword.corpus.inputs import Inputs
 from nextword.corpus.opening import Corpus, open_corpus
 from nextword.corpus.reading import Reading
 from nextword.corpus.source import Source
+from nextword.text.cleaning import Cleaning
 
-__all__ = ["Corpus", "Inputs", "Reading", "Source", "open_corpus"]
+__all__ = ["Cleaning", "Corpus", "Inputs", "Reading", "Source", "open_corpus"]

@@ -1,13 +1,16 @@
 """Opening a corpus: finding its sources, and keeping them to one language."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
+from nextword.corpus.filters import add_cleaning
 from nextword.corpus.inputs import Inputs, find
 from nextword.corpus.reading import MIXED, Reading
 from nextword.corpus.source import Source, examine
 from nextword.corpus.streams import NoTextError
 from nextword.errors import NextwordError
+from nextword.text.cleaning import Cleaner, Cleaning
 from nextword.text.language import language_of
 from nextword.text.wordlists import LISTED_LANGUAGES
 
@@ -23,10 +26,30 @@ class Corpus:
     """An ISO 639 code, or "" if it cannot be told."""
     skipped: list[str]
     """A sentence for each file that was found but is left out."""
+    cleaner: Cleaner
+
+    def notes(self) -> list[str]:
+        """Return a sentence for each guess that was made about a file, and each file left out."""
+        guesses = [
+            f"Read {f'column {source.column} of ' if source.column else ''}{source.name} "
+            f"as {source.encoding}."
+            for source in self.sources
+            if source.column or not source.encoding.startswith("utf-8")
+        ]
+        return guesses + [f"Skipped: {reason}" for reason in self.skipped]
+
+    def repairs(self) -> Counter[str]:
+        """Return what was repaired or skipped in all, once the sources have been read."""
+        total = Counter({"files skipped": len(self.skipped)})
+        for source in self.sources:
+            total.update(source.repairs)
+        return +total
 
 
-def open_corpus(inputs: Inputs, reading: Reading | None = None) -> Corpus:
-    """Find and check the inputs, reading only their beginnings.
+def open_corpus(
+    inputs: Inputs, reading: Reading | None = None, cleaning: Cleaning | None = None
+) -> Corpus:
+    """Find and check the inputs, reading only their beginnings unless cleaning needs more.
 
     A string or a path names a file, folder, glob or URL, and so do the items of a list, unless
     they are plainly sentences. Any other iterable of strings is text, a document an item.
@@ -61,7 +84,9 @@ def open_corpus(inputs: Inputs, reading: Reading | None = None) -> Corpus:
             skipped.append(f"{source.name} is in {own}, not {language}.")
     # Files that are too short to tell one by one may be enough together.
     language = language or language_of(pooled_sample)
-    return Corpus(sources, "" if language == MIXED else language, skipped)
+    language = "" if language == MIXED else language
+    cleaner = add_cleaning(sources, cleaning or Cleaning(), language)
+    return Corpus(sources, language, skipped, cleaner)
 
 
 def _choose_language(examined: list[tuple[Source, str]], wanted: str) -> str:

@@ -1,7 +1,7 @@
 """One input, and the steps from its bytes to its documents."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 
@@ -14,6 +14,8 @@ from nextword.corpus.reading import Reading
 from nextword.corpus.repairs import repair
 from nextword.corpus.streams import NoTextError
 from nextword.errors import NextwordError
+
+Filter = Callable[[Iterable[bytes], Counter[str]], Iterator[bytes]]
 
 _SAMPLE_SIZE = 64_000
 _SAMPLE_LINES = 30
@@ -32,6 +34,8 @@ class Source:
     """Its place in the corpus, which gives it a random sample of its own."""
     repairs: Counter[str] = field(default_factory=Counter)
     """What the latest pass of `blocks` repaired or skipped."""
+    filters: list[Filter] = field(default_factory=list)
+    """The cleaning steps, which follow sampling and repair."""
 
     @property
     def column(self) -> str | None:
@@ -49,8 +53,10 @@ class Source:
         if reading.sample_lines is not None:
             total = sum(block.count(b"\n") for block in self._documents(Counter()))
             blocks = sampling.sample_lines(blocks, reading.sample_lines, total, seed)
-        for block in filter(None, blocks):
-            yield repair(block, repairs)
+        blocks = (repair(block, repairs) for block in filter(None, blocks))
+        for step in self.filters:
+            blocks = filter(None, step(blocks, repairs))
+        yield from blocks
 
     def _documents(self, repairs: Counter[str]) -> Iterator[bytes]:
         with self._found.stream.open() as file:

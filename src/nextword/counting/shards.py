@@ -8,14 +8,23 @@ from numpy.typing import NDArray
 from nextword.kernels import inner_kernel, kernel
 from nextword.text.characters import LOWER, UPPER, Bytes, character_at
 from nextword.text.strings import Ids, Positions, Strings, number_spans
-from nextword.text.tokenizer import END, MARKERS, NO_TOKEN, PUNCTUATION, WORD, next_token
+from nextword.text.tokenizer import (
+    END,
+    INSIDE_SENTENCE,
+    LOST_STOP,
+    MARKERS,
+    NO_TOKEN,
+    PUNCTUATION,
+    WORD,
+    next_token,
+)
 
 # Set on a word whose case is the writer's choice: inside a sentence, in a line that has both cases.
 SHOWS_CASE = 1 << 31
 FORM_MASK = SHOWS_CASE - 1
 
 _MARKERS = Strings.of(MARKERS)
-_INSIDE_SENTENCE = tuple(b",;-&/")
+_LOST_STOP = ord(LOST_STOP)
 
 
 @dataclass
@@ -56,14 +65,14 @@ def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Bytes
         if kind != END or count > line_first:
             starts[count] = start if kind >= WORD else markers[kind]
             stops[count] = stop if kind >= WORD else markers[kind + 1] - 1
-            shows_case[count] = inside_sentence and kind == WORD
+            shows_case[count] = inside_sentence and kind == WORD and text[start - 1] != _LOST_STOP
             count += 1
             words += kind != END and kind != PUNCTUATION
         if kind == END:
             if not _has_both_cases(text, line_start, start):
                 shows_case[line_first:count] = 0
             line_start, line_first = at, count
-        inside_sentence = text[start] in _INSIDE_SENTENCE if kind == PUNCTUATION else kind != END
+        inside_sentence = text[start] in INSIDE_SENTENCE if kind == PUNCTUATION else kind != END
         kind, start, stop, at = next_token(text, at)
     return starts[:count], stops[:count], shows_case[:count], words
 

@@ -58,11 +58,17 @@ def evaluate(
     progress: Progress = silent,
 ) -> Figures:
     """Return the figures of each input under `files`, and their plain average under `mean`."""
+    corpus = open_corpus(inputs, reading)
     scores = [
         score_lines(predictor, source.name, _batches(source, progress), keystrokes=keystrokes)
-        for source in open_corpus(inputs, reading or Reading()).sources
+        for source in corpus.sources
     ]
-    return {"files": [one.figures() for one in scores], "mean": average(scores).figures()}
+    return {
+        "files": [one.figures() for one in scores],
+        "mean": average(scores).figures(),
+        "notes": corpus.notes(),
+        "repairs": corpus.repairs(),
+    }
 
 
 def score_lines(

@@ -6,6 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from nextword.files import PathLike
+from nextword.model.cleaning import open_cleaner
 from nextword.model.file import ModelFile, encode_file, write_file
 from nextword.model.packing import open_trie, unpack_trie
 from nextword.model.tables import Table
@@ -20,6 +21,7 @@ class Model:
         self.trie = open_trie(file, len(self.vocabulary))
         with file.reading():
             self.language = str(self.settings["language"])
+        self.cleaner = open_cleaner(file, self.language)
 
     @staticmethod
     def open(path: PathLike) -> "Model":

@@ -7,6 +7,7 @@ import numpy as np
 from nextword.kernels import inner_kernel, kernel
 from nextword.model.vocabulary import WordIndex, find_word, prefix_range
 from nextword.text.characters import APOSTROPHE, Bytes, character_at, encode, fold
+from nextword.text.cleaning import Cleaner
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, NO_TOKEN, PUNCTUATION, START, UNKNOWN, WORD, next_token
 
@@ -29,7 +30,7 @@ class Cursor(NamedTuple):
     """The range of the ids of the words that fit `typed`."""
 
 
-def read_cursor(text: str, index: WordIndex) -> Cursor:
+def read_cursor(text: str, index: WordIndex, cleaner: Cleaner | None = None) -> Cursor:
     window = text[-WINDOW:]
     folded = encode(fold(window))
     history, start, first, stop = _read(index, folded, len(text) <= WINDOW)
@@ -40,6 +41,9 @@ def read_cursor(text: str, index: WordIndex) -> Cursor:
     else:  # Folding moves characters, so look again.
         written = encode(window)
         typed = written[_typed_start(written) :].decode("utf-8", "surrogatepass")
+    if cleaner:
+        finished = cleaner.clean_text(window.removesuffix(typed) + " ")
+        history = _read(index, encode(fold(finished)), len(text) <= WINDOW)[0]
     return Cursor(window, typed, history, first, stop)
 
 

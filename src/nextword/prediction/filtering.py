@@ -9,14 +9,10 @@ from nextword.kernels import inner_kernel, kernel
 from nextword.model.search import Flags
 from nextword.model.vocabulary import Vocabulary
 from nextword.text.characters import LOWER, Bytes, character_at, encode, fold
-from nextword.text.offensive import offensive_words
+from nextword.text.offensive import OFFENSIVE_PARTS, bare_word, is_offensive, offensive_words
 from nextword.text.strings import Strings
 from nextword.text.tokenizer import WORD, next_token
 
-# No list can hold every compound and hashtag, and no harmless word contains one of these.
-_OFFENSIVE_PARTS = ("fuck", "bitch", "nigga", "asshole", "faggot")
-_HARMLESS_STARTS = ("niggard",)
-_STRETCHED = re.compile(r"(.)\1\1+")
 _HASH = ord("#")
 
 
@@ -31,8 +27,9 @@ class WordFilter:
         block: Iterable[str] = (),
         allow: Iterable[str] = (),
     ) -> None:
+        self._language = language
         self._allowed = _folded(allow)
-        self._parts = () if allow_offensive else _OFFENSIVE_PARTS
+        self._parts = () if allow_offensive else OFFENSIVE_PARTS
         self._blocked = _folded(block)
         self._offensive = frozenset() if allow_offensive else offensive_words(language)
 
@@ -52,17 +49,12 @@ class WordFilter:
         return flags
 
     def _passes(self, folded: str) -> bool:
-        bare = folded.removeprefix("#").removesuffix("'s")
+        bare = bare_word(folded)
         if folded in self._blocked or bare in self._blocked:
             return False
         if folded in self._allowed or bare in self._allowed:
             return True
-        forms = {folded, bare}
-        if _STRETCHED.search(bare):
-            forms |= {_STRETCHED.sub(r"\1", bare), _STRETCHED.sub(r"\1\1", bare)}
-        return forms.isdisjoint(self._offensive) and (
-            bare.startswith(_HARMLESS_STARTS) or not any(part in bare for part in self._parts)
-        )
+        return not (self._offensive and is_offensive(folded, self._language))
 
     def _suspects(self, vocabulary: Vocabulary) -> np.ndarray:
         """Return the ids of the few words that `_passes` may refuse."""

@@ -45,7 +45,7 @@ class NgramCandidates:
     def log_probability(self, cursor: Cursor, phrase: str) -> float:
         """Return the log10 probability that a word or phrase follows the cursor's history."""
         vocabulary = self._model.vocabulary
-        tokens = read_cursor(phrase + " ", vocabulary.index).history[1:]
+        tokens = read_cursor(phrase + " ", vocabulary.index, self._model.cleaner).history[1:]
         tokens = tokens if len(tokens) else np.array([UNKNOWN], np.uint32)
         history = cursor.history[-self._model.order :]
         scores = score_tokens(self._model.trie, np.concatenate((history, tokens)))[len(history) :]

@@ -65,7 +65,7 @@ class Predictor:
         return [Suggestion(choice, weight / total, len(text)) for choice, weight in ranked]
 
     def cursor(self, text: str) -> Cursor:
-        return read_cursor(_checked_text(text), self.model.vocabulary.index)
+        return read_cursor(_checked_text(text), self.model.vocabulary.index, self.model.cleaner)
 
     def cursor_after(self, phrase: str) -> Cursor:
         """Return the cursor for a new word after `phrase`."""

@@ -9,15 +9,32 @@ from nextword.text.stopwords import stop_words
 from nextword.text.wordlists import LISTED_LANGUAGES
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_ADDRESS = re.compile(r"(?:[@#]|https?:|www\.)\S+")
+_NO_LANGUAGE = "zxx"
+_ENOUGH_FOR_A_LINE = 4
 _ENOUGH_WORDS = 60
 _PIECE_WORDS = 20
 
 
 def language_of(text: str) -> str:
     """Return the ISO 639 code of the language of a sample, or "" if it cannot be told."""
-    words = _WORD.findall(text.casefold().replace("’", "'"))
+    words = _words(text)
     # py3langid knows far more languages, but takes most of a second to load.
     return _by_stop_words(words) or _by_vote(words)
+
+
+def foreign_language(line: str, language: str) -> str:
+    """Return the language of a line if it is clearly not `language`, else ""."""
+    words = _words(_ADDRESS.sub(" ", line))
+    own = sum(map(stop_words(language).__contains__, words))
+    if len(words) < _ENOUGH_FOR_A_LINE or own >= max(2, len(words) / 5):
+        return ""
+    other, probability = identify(" ".join(words))
+    return other if probability > 0.8 and other not in (language, _NO_LANGUAGE) else ""
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold().replace("’", "'"))
 
 
 def _by_stop_words(words: list[str]) -> str:
@@ -37,7 +54,7 @@ def _by_vote(words: list[str]) -> str:
     guesses = [identify(" ".join(words[start : start + _PIECE_WORDS])) for start in starts]
     votes = Counter(language if confidence > 0.5 else "" for language, confidence in guesses)
     best, count = votes.most_common(1)[0]
-    return best if count > 0.6 * len(guesses) and best != "zxx" else ""  # zxx: not a language
+    return best if count > 0.6 * len(guesses) and best != _NO_LANGUAGE else ""
 
 
 def identify(text: str) -> tuple[str, float]:

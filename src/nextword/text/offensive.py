@@ -1,8 +1,14 @@
 """Profanity and slurs, which a keyboard should not volunteer."""
 
 import functools
+import re
 
 from nextword.text.wordlists import LISTED_LANGUAGES, word_list
+
+# No list can hold every compound and hashtag, and no harmless word contains one of these.
+OFFENSIVE_PARTS = ("fuck", "bitch", "nigga", "asshole", "faggot")
+_HARMLESS_STARTS = ("niggard",)
+_STRETCHED = re.compile(r"(.)\1\1+")
 
 
 @functools.cache
@@ -11,3 +17,18 @@ def offensive_words(language: str) -> frozenset[str]:
     languages = [language] if language in LISTED_LANGUAGES else LISTED_LANGUAGES
     words = word_list("offensive.all").union(*(word_list(f"offensive.{x}") for x in languages))
     return words if language in LISTED_LANGUAGES else words - word_list("offensive.homographs")
+
+
+def bare_word(folded: str) -> str:
+    return folded.removeprefix("#").removesuffix("'s")
+
+
+def is_offensive(folded: str, language: str) -> bool:
+    """Tell whether a word is listed, also as a hashtag, a possessive or with stretched letters."""
+    bare = bare_word(folded)
+    forms = {folded, bare}
+    if _STRETCHED.search(bare):
+        forms |= {_STRETCHED.sub(r"\1", bare), _STRETCHED.sub(r"\1\1", bare)}
+    return not forms.isdisjoint(offensive_words(language)) or (
+        any(part in bare for part in OFFENSIVE_PARTS) and not bare.startswith(_HARMLESS_STARTS)
+    )

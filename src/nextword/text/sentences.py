@@ -12,6 +12,17 @@ _NOT_AN_END = re.compile(
     rf"(?:\.|(?<![\w'’])(?:[^\W\d_I]|(?i:{'|'.join(_ABBREVIATIONS.split())})))\.\Z"
 )
 _LOOK_BACK = 8
+_POSSIBLE_END = re.compile(rf"([.!?][{re.escape(_CLOSERS)}]*)[ \t\xa0]+")
+
+
+def split_sentences(text: str) -> str:
+    """Put a line end in place of the space after each sentence."""
+
+    def end_line(match: re.Match[str]) -> str:
+        before = text[max(0, match.start() - 2 * _LOOK_BACK) : match.end()]
+        return f"{match[1]}\n" if starts_sentence(before) else match[0]
+
+    return _POSSIBLE_END.sub(end_line, text)
 
 
 def starts_sentence(before: str) -> bool:

@@ -22,6 +22,12 @@ UNKNOWN, START, END, NUMBER, URL, EMAIL, HANDLE = range(len(MARKERS))
 # The other kinds of token stand for their own text.
 WORD, PUNCTUATION, NO_TOKEN = range(len(MARKERS), len(MARKERS) + 3)
 
+# Cleaning leaves these behind: the unknown word in place of a word, and a space that remembers
+# that the punctuation which stood there was not of the kinds inside a sentence.
+GAP, LOST_STOP = "\uffff", "\x1f"
+INSIDE_SENTENCE = tuple(b",;-&/")
+_GAP_BYTES = tuple(GAP.encode())
+
 MAX_WORD_BYTES = 128
 _MAX_ADDRESS_BYTES = 96
 _MAX_REPEATS = 3
@@ -78,6 +84,9 @@ def next_token(text: Bytes, at: int) -> tuple[int, int, int, int]:
         if kind >= WORD and stop - at > MAX_WORD_BYTES:
             kind = UNKNOWN
         return kind, at, stop, stop
+
+    if length == 3 and (lead, text[at + 1], text[at + 2]) == _GAP_BYTES:
+        return UNKNOWN, at, at + length, at + length
 
     # `!!!!!!` says no more than `!!!`.
     stop = at + length

@@ -40,8 +40,7 @@ def ingest(corpus: Corpus, holdout: float, seed: int, workspace: Workspace) -> I
         done += size
         workspace.progress(_STAGE, min(done / total, 0.99))
     workspace.progress(_STAGE, 1)
-    for source in corpus.sources:
-        ingested.repairs.update(source.repairs)
+    ingested.repairs = corpus.repairs()
     if not ingested.words:
         cause = "is all held out; lower the holdout" if ingested.held_out else "has no words"
         raise NextwordError(f"Nothing to train on: {describe_sources(corpus)} {cause}.")

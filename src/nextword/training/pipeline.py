@@ -5,13 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from nextword.corpus import Corpus, Inputs, Reading, open_corpus
+from nextword.corpus import Cleaning, Corpus, Inputs, Reading, open_corpus
 from nextword.counting.counts import count_ngrams
 from nextword.counting.vocabulary import build_vocabulary
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, score_lines
 from nextword.files import PathLike
+from nextword.model.cleaning import pack_cleaner
 from nextword.model.file import check_model_target
 from nextword.model.model import Draft, Model
 from nextword.model.packing import pack_trie
@@ -33,6 +34,7 @@ class Outcome:
     seconds: float
     repairs: Counter[str]
     holdout: Figures | None
+    notes: list[str]
 
 
 def train(
@@ -40,30 +42,39 @@ def train(
 ) -> Predictor:
     """Train a model on text, one document a line, write it to `output`, and open it.
 
-    The options are the fields of `Options` and of `Reading`, named as on the command line. With a
-    `holdout`, the predictor's `holdout` has the figures for the lines that were set aside.
+    The options are the fields of `Options`, `Reading` and `Cleaning`, named as on the command line.
+    With a `holdout`, the predictor's `holdout` has the figures for the lines that were set aside.
     """
-    reading, chosen = (_pick(kind, options) for kind in (Reading, Options))
-    if unknown := options.keys() - reading.keys() - chosen.keys():
+    reading, cleaning, chosen = (_pick(kind, options) for kind in (Reading, Cleaning, Options))
+    if unknown := options.keys() - reading.keys() - cleaning.keys() - chosen.keys():
         raise NextwordError(f"train() has no option {min(unknown)!r}.")
-    outcome = run_training(inputs, output, Reading(**reading), Options(**chosen), progress)
+    outcome = run_training(
+        inputs, output, Reading(**reading), Options(**chosen), progress, Cleaning(**cleaning)
+    )
     predictor = Predictor(outcome.model)
     predictor.holdout = outcome.holdout
     return predictor
 
 
 def run_training(
-    inputs: Inputs, output: PathLike, reading: Reading, options: Options, progress: Progress
+    inputs: Inputs,
+    output: PathLike,
+    reading: Reading,
+    options: Options,
+    progress: Progress,
+    cleaning: Cleaning | None = None,
 ) -> Outcome:
     began = time.perf_counter()
     check_model_target(output)
-    corpus = open_corpus(inputs, reading)
+    corpus = open_corpus(inputs, reading, cleaning)
     with Workspace(options.threads, progress) as workspace:
         text = ingest(corpus, options.holdout, options.seed, workspace)
         model = build_draft(corpus, text, options, workspace).write(output)
     progress("Writing", 1)
     seconds = time.perf_counter() - began
-    return Outcome(model, seconds, text.repairs, _score_holdout(model, text.held_out))
+    return Outcome(
+        model, seconds, text.repairs, _score_holdout(model, text.held_out), corpus.notes()
+    )
 
 
 def build_draft(corpus: Corpus, text: Ingested, options: Options, workspace: Workspace) -> Draft:
@@ -91,7 +102,8 @@ def build_draft(corpus: Corpus, text: Ingested, options: Options, workspace: Wor
         "trained_on": {"lines": text.lines, "words": text.words},
     }
     words = pack_vocabulary(vocabulary.words, vocabulary.spellings, counts.case_exceptions)
-    return Draft(settings, arrays | words)
+    cleaning, corrections = pack_cleaner(corpus.cleaner)
+    return Draft(settings | cleaning, arrays | words | corrections)
 
 
 def _score_holdout(model: Model, blocks: list[bytes]) -> Figures | None:

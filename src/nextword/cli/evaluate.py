@@ -12,6 +12,8 @@ from nextword.cli.models import (
     AsJson,
     BlockList,
     ModelPath,
+    Neural,
+    NeuralModel,
     open_predictor,
 )
 
@@ -40,11 +42,13 @@ def evaluate(
     allow_offensive: AllowOffensive = False,
     block: BlockList = None,
     allow: AllowList = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
     *,
     reading: "Reading",
 ) -> None:
     """Measure how well a model predicts text that it was not trained on."""
-    predictor = open_predictor(model, allow_offensive, block, allow)
+    predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
     with progress_bars() as progress:
         from nextword.evaluation import report
 

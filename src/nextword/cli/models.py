@@ -24,6 +24,14 @@ AllowList = Annotated[
     Path | None,
     typer.Option("--allow", metavar="FILE", help="Offensive words to offer anyway, one a line."),
 ]
+Neural = Annotated[
+    bool,
+    typer.Option("--neural", help="Mix in a pretrained model, downloaded once: slower, better."),
+]
+NeuralModel = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="--neural with this model: a hub name or a folder."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -32,11 +40,13 @@ def open_predictor(
     allow_offensive: bool = False,
     block: Path | None = None,
     allow: Path | None = None,
+    neural: bool | str = False,
 ) -> "Predictor":
     announce_compiling()
     from nextword.prediction.predictor import load
 
-    return load(model, allow_offensive=allow_offensive, block=_words(block), allow=_words(allow))
+    blocked, allowed = _words(block), _words(allow)
+    return load(model, neural=neural, allow_offensive=allow_offensive, block=blocked, allow=allowed)
 
 
 def _words(path: Path | None) -> list[str]:

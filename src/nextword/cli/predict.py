@@ -13,6 +13,8 @@ from nextword.cli.models import (
     AsJson,
     BlockList,
     ModelPath,
+    Neural,
+    NeuralModel,
     open_predictor,
 )
 from nextword.errors import NextwordError
@@ -44,9 +46,11 @@ def predict(
     allow_offensive: AllowOffensive = False,
     block: BlockList = None,
     allow: AllowList = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
 ) -> None:
     """Print the likeliest words after a finished phrase."""
-    predictor = open_predictor(model, allow_offensive, block, allow)
+    predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
     if choices is None:
         _answer(text, lambda phrase: predictor.predict(phrase, k), as_json)
         return
@@ -64,9 +68,11 @@ def suggest(
     allow_offensive: AllowOffensive = False,
     block: BlockList = None,
     allow: AllowList = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
 ) -> None:
     """Print the words to offer at the end of a text, completing a half-typed one."""
-    predictor = open_predictor(model, allow_offensive, block, allow)
+    predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
     _answer(text, lambda phrase: predictor.suggest(phrase, k), as_json)
 
 

@@ -1,9 +1,10 @@
 """The object that users ask for words."""
 
+import copy
 import operator
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nextword.errors import NextwordError
 from nextword.files import PathLike
@@ -12,7 +13,11 @@ from nextword.model.pages import DamagedModelError
 from nextword.prediction.casing import casing_at
 from nextword.prediction.cursor import WINDOW, Cursor, read_cursor
 from nextword.prediction.filtering import WordFilter
+from nextword.prediction.neural import open_mixture
 from nextword.prediction.ngrams import Candidate, NgramCandidates
+
+if TYPE_CHECKING:
+    from nextword.prediction.neural.mixture import Mixture
 
 STARTER_MODEL = Path(__file__).parent.parent / "starter.nextword"
 _MAX_K = 2**31
@@ -31,6 +36,8 @@ class Predictor:
 
     holdout: dict[str, Any] | None = None
     """Set by `train`: the figures for the lines that it held out."""
+    mixture: "Mixture | None" = None
+    """Set by `load` in neural mode."""
 
     def __init__(self, model: Model, word_filter: WordFilter | None = None) -> None:
         self.model = model
@@ -40,6 +47,12 @@ class Predictor:
 
     def __repr__(self) -> str:
         return f"<Predictor {self.model.file.name!r}>"
+
+    def without_neural(self) -> "Predictor":
+        """Return a twin that answers from the n-grams alone, and so at once."""
+        twin = copy.copy(self)
+        twin.mixture = None
+        return twin
 
     def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
         """Return the best `k` words for a cursor at the end of `text`, completing a begun word."""
@@ -58,6 +71,8 @@ class Predictor:
             scores = [self._ngrams.log_probability(cursor, choice) for choice in distinct]
         except DamagedModelError:
             raise DamagedModelError(self.model.file.name) from None
+        if self.mixture:
+            scores = self.mixture.rescore(cursor, distinct, scores)
         best = max(scores, default=0.0)
         weights = [10 ** (score - best) for score in scores]
         total = sum(weights)
@@ -75,6 +90,8 @@ class Predictor:
     def candidates(self, cursor: Cursor, k: int) -> list[Candidate]:
         """Return the best `k` words that the filter permits, before casing."""
         try:
+            if self.mixture:
+                return self.mixture.best(cursor, _checked_k(k), self._ngrams.best)
             return self._ngrams.best(cursor, _checked_k(k))
         except DamagedModelError:
             raise DamagedModelError(self.model.file.name) from None
@@ -87,12 +104,14 @@ class Predictor:
 def load(
     path: PathLike | None = None,
     *,
+    neural: bool | PathLike = False,
     allow_offensive: bool = False,
     block: Iterable[str] = (),
     allow: Iterable[str] = (),
 ) -> Predictor:
     """Open a model file, or without a path the English starter model.
 
+    `neural` mixes in a pretrained model: True for the default, else a hub name or a folder.
     Words in `block` are never offered. Offensive words are offered only if they are in `allow`,
     or with `allow_offensive`.
     """
@@ -100,7 +119,9 @@ def load(
     word_filter = WordFilter(
         model.language, allow_offensive=allow_offensive, block=block, allow=allow
     )
-    return Predictor(model, word_filter)
+    predictor = Predictor(model, word_filter)
+    predictor.mixture = open_mixture(neural, model, word_filter) if neural else None
+    return predictor
 
 
 def _checked_text(text: object) -> str:

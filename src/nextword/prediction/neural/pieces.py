@@ -1,0 +1,80 @@
+"""What each token can do in a word: open it, carry it on, or show that it has ended."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import accumulate
+
+import numpy as np
+
+from nextword.prediction.neural.tokens import Tokens
+from nextword.text.characters import fold
+
+_OPENING = re.compile(r"[^\W\d_]+")
+_CONTINUATION = re.compile(r"'?[^\W_]+")
+# A lone apostrophe, or a part of a character, leaves it open whether the word goes on.
+_NO_ENDING = re.compile(r"[\w\ufffd]|'\w|'\Z")
+_AFTER_ALL_CHARACTERS = chr(0x10FFFF)
+
+
+class PieceList:
+    """Tokens in the order of their folded text, so that those with a prefix are a slice."""
+
+    def __init__(self, pieces: list[tuple[str, int]], texts: list[str]) -> None:
+        pieces.sort()
+        self.folded = [piece for piece, _ in pieces]
+        self.tokens = np.array([token for _, token in pieces], np.int64)
+        self.written = [texts[token].lstrip(" ") for _, token in pieces]
+        self.is_capital = np.array([piece[0].isupper() for piece in self.written], np.bool_)
+
+    def starting_with(self, prefix: str) -> slice:
+        stop = bisect_left(self.folded, prefix + _AFTER_ALL_CHARACTERS)
+        return slice(bisect_left(self.folded, prefix), stop)
+
+    def short_of(self, prefix: str) -> list[int]:
+        """Return the places of the pieces that are a beginning of `prefix`, but not all of it."""
+        places = []
+        for length in range(1, len(prefix)):
+            fitting = self.starting_with(prefix[:length])
+            if fitting.start == fitting.stop:
+                break
+            for place in range(fitting.start, fitting.stop):
+                if len(self.folded[place]) > length:
+                    break
+                places.append(place)
+        return places
+
+
+class Pieces:
+    def __init__(self, tokens: Tokens, vocabulary_size: int, lexicon: Mapping[str, float]) -> None:
+        """`lexicon` weighs the frequent words of the language, in their usual spelling."""
+        folded = fold("\0".join(text.replace("\0", "\1") for text in tokens.texts)).split("\0")
+        usable = list(enumerate(folded[:vocabulary_size]))
+
+        def listed(pattern: re.Pattern[str], lead: str = "") -> PieceList:
+            skip = len(lead)
+            pieces = [
+                (p[skip:], t) for t, p in usable if p[:skip] == lead and pattern.fullmatch(p, skip)
+            ]
+            return PieceList(pieces, tokens.texts)
+
+        self.after_space = listed(_OPENING, " ")
+        self.after_mark = listed(_OPENING)
+        self.continuations = listed(_CONTINUATION)
+        self.endings = np.array([token for token, piece in usable if not _NO_ENDING.match(piece)])
+        self.wholeness = _wholeness(tokens, folded, lexicon)
+
+
+def _wholeness(tokens: Tokens, folded: list[str], lexicon: Mapping[str, float]) -> dict[str, float]:
+    """Return how often each word's tokens are the whole word: `store` nearly always, `didn` never.
+
+    That spares asking the model, which costs a pass, about every word that is offered.
+    """
+    reached: defaultdict[str, float] = defaultdict(float)
+    weights = {}
+    for word, weight in lexicon.items():
+        weights[fold(word)] = weight
+        for beginning in accumulate(folded[token] for token in tokens.encode(" " + word)):
+            reached[beginning[1:]] += weight
+    return {word: weight / reached[word] for word, weight in weights.items() if word in reached}

@@ -72,10 +72,11 @@ def plan_partitions(
     partitions = min(_MAX_PARTITIONS, rows // _PARTITION_ROWS + 1)
     stride = rows // (partitions * _SAMPLES_PER_PARTITION) + 1
     first_shift, second_shift = layout.shifts[:2].astype(np.uint64)
-    samples = []
+    samples, random = [], np.random.default_rng(0)
     for shard, renumbering in zip(shards, renumberings, strict=True):
-        first = renumbering.words[shard.tokens[:-1:stride] & FORM_MASK].astype(np.uint64)
-        second = renumbering.words[shard.tokens[1::stride] & FORM_MASK].astype(np.uint64)
+        places = random.integers(len(shard.tokens) - 1, size=len(shard.tokens) // stride + 1)
+        pairs = shard.tokens[[places, places + 1]] & FORM_MASK
+        first, second = renumbering.words[pairs].astype(np.uint64)
         first[first == END] = START
         samples.append(first << first_shift | second << second_shift)
     pairs = np.sort(np.concatenate(samples))

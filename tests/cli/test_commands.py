@@ -1,0 +1,69 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def model(command):
+    Path("text.txt").write_text("the red fox runs\nthe red fox sleeps\nthe red hen runs\n")
+    status, out, err = command("train", "text.txt", "-o", "m.nextword", "--order", 3)
+    assert status == 0
+    assert "12 words in 3 lines" in out
+    assert "Counting" in err
+    return "m.nextword"
+
+
+def test_predict_and_suggest(command, model):
+    assert command("predict", "the red", "--model", model, "-k", 1).out.split()[0] == "fox"
+    [found] = json.loads(command("suggest", "the red h", "-m", model, "--json", "-k", 1).out)
+    assert found == {"word": "hen", "probability": pytest.approx(1), "start": 8}
+
+
+def test_choices(command, model):
+    out = command("predict", "the red", "-m", model, "--choices", "runs, hen").out
+    assert out.split()[::2] == ["hen", "runs"]
+
+
+def test_phrases_from_standard_input(command, model):
+    out = command("predict", "-m", model, "-k", 1, stdin=b"\xef\xbb\xbfthe\r\n\r\nred hen").out
+    assert out.splitlines() == ["red", "The", "runs"]
+
+
+def test_a_list_of_blocked_words(command, model):
+    Path("block.txt").write_text("Fox\r\n", encoding="utf-16")
+    assert command("predict", "the red", "-m", model, "--block", "block.txt").out.startswith("hen")
+
+
+def test_evaluate(command, model):
+    figures = json.loads(command("evaluate", "text.txt", "-m", model, "--json").out)
+    assert figures["files"][0]["top3"] == 100
+    assert "Keystrokes saved" in command("evaluate", "text.txt", "-m", model).out
+
+
+def test_export_import_and_info(command, model):
+    assert command("export", model, "-o", "m.arpa.gz").status == 0
+    assert command("import", "m.arpa.gz", "-o", "back.nextword").status == 0
+    ours, back = (json.loads(command("info", m, "--json").out) for m in (model, "back.nextword"))
+    assert ours["ngrams"] == back["ngrams"]
+    assert (ours["bits"], back["bits"]) == (8, 32)
+
+
+def test_generate(command, model):
+    assert len(command("generate", "-m", model, "-n", 7).out.splitlines()) == 7
+    assert 500 <= len(command("generate", "-m", model, "--words", 500).out.split()) < 600
+
+
+def test_a_fault_is_one_line_on_standard_error(tmp_path):
+    arguments = [sys.executable, "-m", "nextword", "predict", "hi", "--model", tmp_path / "gone"]
+    done = subprocess.run(arguments, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.startswith("nextword: Cannot open the model")
+    assert done.stderr.count("\n") == 1
+
+
+def test_help_loads_no_heavy_library():
+    check = "import sys, nextword.cli; sys.exit('numba' in sys.modules or 'numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -1,0 +1,119 @@
+import gzip
+
+import kenlm
+import pytest
+import reference
+
+import nextword
+from nextword import NextwordError
+
+# The trigram's suffix `b c` is missing, as it may be after SRILM has pruned.
+ARPA = """A comment before the data.
+
+\\data\\
+ngram 1=6
+ngram 2=3
+ngram 3=1
+
+\\1-grams:
+-1.5\t<unk>
+-99\t<s>\t-0.5
+-0.9\t</s>
+-0.6\ta\t-0.25
+-0.7\tb\t-0.125
+-8e-1\tc
+
+\\2-grams:
+-0.2\t<s> a\t-0.1
+-0.3\ta b\t-0.05
+-0.4\tb </s>
+
+\\3-grams:
+-0.01\ta b c
+
+\\end\\
+"""
+
+
+@pytest.fixture
+def imported(tmp_path):
+    def load(content, **options):
+        path = tmp_path / "lm.arpa"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return nextword.import_arpa(path, tmp_path / "lm.nextword", **options)
+
+    return load
+
+
+def scores(model, line):
+    tokens = ["<s>", *line.split(), "</s>"]
+    return [
+        reference.stored_log_probability(model, tokens[i], tokens[:i])
+        for i in range(1, len(tokens))
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ARPA,
+        ARPA.replace("\t", " "),
+        "\ufeff" + ARPA.replace("\n", "\r\n"),
+        ARPA.encode("utf-16"),
+        gzip.compress(ARPA.encode()),
+        ARPA.rstrip(),
+    ],
+    ids=["plain", "spaces", "windows", "utf-16", "gzip", "no last newline"],
+)
+def test_imported_probabilities_follow_the_backoff_rule(imported, content):
+    model = imported(content).model
+    assert scores(model, "a b c") == pytest.approx([-0.2, -0.1 - 0.3, -0.01, -0.9], abs=1e-6)
+    assert scores(model, "b zzz") == pytest.approx([-0.5 - 0.7, -0.125 - 1.5, -0.9], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("\\data\\", "", "out of place"),
+        ("\\end\\", "", "incomplete"),
+        ("ngram 2=3", "ngram 2=4", "3 2-grams, but its header promises 4"),
+        ("-0.3\ta b", "-0.3x\ta b", "line 18: '-0.3x' is not"),
+        ("-0.3\ta b", "nan\ta b", "line 18"),
+        ("-0.3\ta b", "0.3\ta b", "line 18: a log10 probability"),
+        ("-0.4\tb </s>", "-0.4\tb", "line 19: expected"),
+        ("a b c", "a b d", "line 22: 'd' is not among"),
+        ("a b c", "b a c", "'b a c', but not its context"),
+        (ARPA, "just some text\n", "not an ARPA file"),
+    ],
+)
+def test_faults_are_named(imported, old, new, message):
+    with pytest.raises(NextwordError, match=message):
+        imported(ARPA.replace(old, new))
+
+
+def test_of_two_cases_the_likelier_is_kept(imported):
+    predictor = imported(ARPA.replace("1=6", "1=7").replace("-8e-1\tc", "-3\tc\n-0.1\tC"))
+    assert predictor.predict("zzz")[0].word == "C"
+    assert predictor.model.settings["case_variants_dropped"] == 1
+
+
+def test_a_file_in_capitals_does_not_shout(imported):
+    capitals = ARPA.replace("\ta", "\tA").replace(" a\t", " A\t").replace("b", "B")
+    assert imported(capitals.replace("c\n", "C\n")).predict("a")[0].word == "b"
+
+
+@pytest.mark.parametrize("options", [{"bits": 32}, {"prune": "0,1,2"}, {"order": 2}, {"order": 6}])
+def test_kenlm_and_our_import_read_our_export(trained, tmp_path, options):
+    model = trained(reference.zipf_lines(800, 150), **options).model
+    nextword.export_arpa(model, tmp_path / "out.arpa")
+    peer = kenlm.Model(str(tmp_path / "out.arpa"))
+    again = nextword.import_arpa(tmp_path / "out.arpa", tmp_path / "again.nextword").model
+    for line in reference.zipf_lines(60, 200, seed=1):
+        ours = pytest.approx(scores(model, line), abs=1e-5)
+        assert [score for score, _, _ in peer.full_scores(line)] == ours
+        assert scores(again, line) == ours
+
+
+def test_export_does_not_overwrite_the_model(trained, tmp_path):
+    with pytest.raises(NextwordError, match="the model itself"):
+        nextword.export_arpa(trained(["red fox"]).model, tmp_path / "model.nextword")

@@ -1,0 +1,107 @@
+import json
+
+import numpy as np
+import pytest
+import reference
+
+import nextword
+from nextword import NextwordError
+from nextword.model.pages import PAGE_CELLS, Pages, fill_checksums, pages_for
+
+LINES = reference.zipf_lines(8000, 3000)
+TEXTS = [line[:cut] for line in LINES[:40] for cut in (0, 4, 11)]
+
+
+@pytest.fixture(scope="module")
+def content(tmp_path_factory):
+    path = tmp_path_factory.mktemp("file") / "m.nextword"
+    nextword.train(iter(LINES), path)
+    return path.read_bytes()
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def load(content):
+        path = tmp_path / "copy.nextword"
+        path.unlink(missing_ok=True)
+        path.write_bytes(content)
+        return nextword.load(path)
+
+    return load
+
+
+def answers(predictor):
+    return [predictor.suggest(text) for text in TEXTS]
+
+
+def test_the_layout_is_that_of_safetensors(content):
+    size = int.from_bytes(content[:8], "little")
+    header = json.loads(content[8 : 8 + size])
+    assert all(isinstance(value, str) for value in header.pop("__metadata__").values())
+    spans = sorted(entry["data_offsets"] for entry in header.values())
+    assert [start for start, _ in spans] == [0] + [stop for _, stop in spans[:-1]]
+    assert 8 + size + spans[-1][1] == len(content)
+
+
+@pytest.mark.parametrize("share", [0.001, 0.5, 0.99999])
+def test_truncated(content, opened, share):
+    with pytest.raises(NextwordError, match=r"copy\.nextword is incomplete: it has"):
+        opened(content[: int(len(content) * share)])
+
+
+@pytest.mark.parametrize(
+    ("foreign", "message"),
+    [
+        (b"", "is empty"),
+        (b"\\data\\\nngram 1=3\n" * 9, "nextword import"),
+        (b"PK", "not a nextword"),
+    ],
+)
+def test_foreign(opened, foreign, message):
+    with pytest.raises(NextwordError, match=message):
+        opened(foreign)
+
+
+def test_newer(content, opened):
+    with pytest.raises(NextwordError, match=r"version 9.*Upgrade"):
+        opened(content.replace(b'"version":"1"', b'"version":"9"', 1))
+
+
+def test_missing(tmp_path):
+    with pytest.raises(NextwordError, match=r"gone\.nextword"):
+        nextword.load(tmp_path / "gone.nextword")
+
+
+def test_damage_gives_an_error_or_is_never_read(content, opened):
+    expected, random = answers(opened(content)), np.random.default_rng(0)
+    for at in [*random.integers(0, len(content), 60), *random.integers(0, 4000, 40)]:
+        damaged = bytearray(content)
+        damaged[at] ^= 1 << random.integers(8)
+        with pytest.raises(NextwordError, match=r"copy\.nextword"):
+            predictor = opened(damaged)
+            assert answers(predictor) == expected
+            predictor.model.file.check()
+
+
+def test_opening_reads_only_some_pages(content, opened):
+    assert opened(content).model.file.pages.checked.mean() < 0.5
+
+
+def test_nonsense_with_valid_checksums_cannot_crash(content, opened):
+    random = np.random.default_rng(1)
+    cells = len(content) // 8
+    pages = next(n for n in range(cells // PAGE_CELLS + 2) if pages_for(cells - n) == n)
+    header_cells = int.from_bytes(content[:8], "little") // 8 + 1
+    answered = 0
+    for _ in range(40):
+        forged = np.frombuffer(content, np.uint64).copy()
+        at = random.integers(header_cells, cells - 300)
+        forged[at : at + 300] = random.integers(0, 2**64, 300, np.uint64)
+        fill_checksums(Pages(forged, np.zeros(pages, np.uint8)))
+        try:
+            predictor = opened(forged.tobytes())
+            answered += len(answers(predictor)) == len(TEXTS)
+            predictor.model.tables()
+        except NextwordError:
+            continue
+    assert answered > 20

@@ -1,0 +1,23 @@
+from collections import Counter
+from itertools import islice
+
+import pytest
+import reference
+
+import nextword
+
+
+def test_the_seed_decides_the_text(starter):
+    first, again, other = (list(islice(nextword.generate(starter, seed=s), 5)) for s in (1, 1, 2))
+    assert first == again != other
+
+
+def test_words_are_drawn_by_their_probability(trained):
+    predictor = trained(reference.zipf_lines(300, 12), prune="0,0,1")
+    stored = reference.stored_distribution(predictor.model, "wb wc")
+    writable = {word: p for word, p in stored.items() if word.isalpha() or word == "</s>"}
+    lines = islice(nextword.generate(predictor, prompt="wb wc"), 10_000)
+    drawn = Counter([*line.split(), "</s>"][2] for line in lines)
+    assert {word: drawn[word] / 10_000 for word in writable} == pytest.approx(
+        {word: p / sum(writable.values()) for word, p in writable.items()}, abs=0.015
+    )

@@ -1,0 +1,39 @@
+import subprocess
+import sys
+
+import pytest
+
+from nextword import NextwordError
+from nextword.files import replacing
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    target = tmp_path / "model"
+    target.write_bytes(b"old")
+    with pytest.raises(NextwordError, match="No space left"), replacing(target) as file:
+        file.write(b"half")
+        raise OSError(28, "No space left on device")
+    assert target.read_bytes() == b"old"
+    assert list(tmp_path.iterdir()) == [target]
+
+
+def test_what_a_killed_writer_left_goes_with_the_next_write(tmp_path):
+    target = tmp_path / "model"
+    killed = (
+        "import os, sys; from nextword.files import replacing\n"
+        "with replacing(sys.argv[1]): os._exit(9)"
+    )
+    subprocess.run([sys.executable, "-c", killed, target], check=False)
+    assert len(list(tmp_path.iterdir())) == 1
+    assert not target.exists()
+    with replacing(target) as file:
+        file.write(b"new")
+    assert list(tmp_path.iterdir()) == [target]
+
+
+def test_a_private_file_stays_private(tmp_path):
+    target = tmp_path / "model"
+    target.touch(0o600)
+    with replacing(target) as file:
+        file.write(b"new")
+    assert target.stat().st_mode & 0o777 == 0o600

@@ -22,9 +22,10 @@ from nextword.text.tokenizer import END, START
 
 SHAPE_BITS = 2
 # A partition of this many rows is sorted within the processor's cache.
-_PARTITION_ROWS = 1 << 16
+_PARTITION_ROWS = 1 << 17
 _MAX_PARTITIONS = 1024
 _SAMPLES_PER_PARTITION = 128
+_SPLIT_BITS = 10
 
 
 class RowLayout(NamedTuple):
@@ -49,10 +50,11 @@ class RowLayout(NamedTuple):
 
 
 class Partitioning(NamedTuple):
-    bounds: Cells
-    """The least first column of each partition but the first."""
-    of_word: Ids
-    """The first partition that may hold a word's rows, and the last partition at the end."""
+    """Opening pairs fall into buckets, in order: one for a rare first word, many for a frequent."""
+
+    first_buckets: Ids
+    """Of each word, and the number of buckets at the end."""
+    of_bucket: NDArray[np.uint16]
 
 
 @dataclass
@@ -71,18 +73,19 @@ def plan_partitions(
     rows = sum(len(shard.tokens) for shard in shards)
     partitions = min(_MAX_PARTITIONS, rows // _PARTITION_ROWS + 1)
     stride = rows // (partitions * _SAMPLES_PER_PARTITION) + 1
-    first_shift, second_shift = layout.shifts[:2].astype(np.uint64)
     samples, random = [], np.random.default_rng(0)
     for shard, renumbering in zip(shards, renumberings, strict=True):
         places = random.integers(len(shard.tokens) - 1, size=len(shard.tokens) // stride + 1)
-        pairs = shard.tokens[[places, places + 1]] & FORM_MASK
-        first, second = renumbering.words[pairs].astype(np.uint64)
-        first[first == END] = START
-        samples.append(first << first_shift | second << second_shift)
-    pairs = np.sort(np.concatenate(samples))
-    bounds = np.unique(pairs[np.arange(1, partitions) * len(pairs) // partitions])
-    of_word = np.searchsorted(bounds, np.arange(words, dtype=np.uint64) << first_shift, "right")
-    return Partitioning(bounds, np.append(of_word, len(bounds)).astype(np.uint32))
+        samples.append(renumbering.words[shard.tokens[[places, places + 1]] & FORM_MASK])
+    first, second = np.concatenate(samples, axis=1)
+    first[first == END] = START
+    is_frequent = np.bincount(first, minlength=words) > len(first) / partitions / 2
+    bucket_counts = np.where(is_frequent, 1 << min(layout.word_bits, _SPLIT_BITS), 1)
+    first_buckets = np.append(0, np.cumsum(bucket_counts)).astype(np.uint32)
+    buckets = _buckets(first, second, first_buckets, layout.word_bits)
+    sizes = np.bincount(buckets, minlength=first_buckets[-1])
+    of_bucket = np.minimum((np.cumsum(sizes) - sizes) * partitions // len(first), partitions - 1)
+    return Partitioning(first_buckets, of_bucket.astype(np.uint16))
 
 
 def scatter(
@@ -99,7 +102,9 @@ def scatter(
     columns = np.zeros((layout.columns[-1] + 1, len(tokens)), np.uint64)
     for field, column, shift in zip(fields, layout.columns, layout.shifts, strict=True):
         _fill_field(columns[column], field, shift)
-    partitions, sizes = _assign(columns[0], layout.shifts[0], partitioning)
+    buckets = _buckets(openers, words[2:], partitioning.first_buckets, layout.word_bits)
+    partitions = partitioning.of_bucket.take(buckets[: len(tokens)])
+    sizes = np.bincount(partitions, minlength=partitioning.of_bucket[-1] + 1)
     offsets = np.concatenate(([0], np.cumsum(sizes)))
     rows = np.empty(columns.shape[::-1], np.uint64)
     _distribute(columns, partitions, offsets.copy(), rows)
@@ -121,23 +126,14 @@ def _fill_field(column: Cells, field: Ids, shift: int) -> None:
 
 
 @kernel
-def _assign(
-    keys: Cells, first_shift: int, partitioning: Partitioning
-) -> tuple[NDArray[np.uint16], Positions]:
-    bounds, of_word = partitioning
-    partitions = np.empty(len(keys), np.uint16)
-    sizes = np.zeros(len(bounds) + 1, np.int64)
-    for index, key in enumerate(keys):
-        word = key >> np.uint64(first_shift)
-        low, high = np.int64(of_word[word]), np.int64(of_word[word + np.uint64(1)])
-        while low < high:
-            middle = (low + high) >> 1
-            above = key >= bounds[np.uint64(middle)]
-            low = middle + 1 if above else low
-            high = high if above else middle
-        partitions[index] = low
-        sizes[np.uint64(low)] += 1
-    return partitions, sizes
+def _buckets(first_words: Ids, second_words: Ids, first_buckets: Ids, word_bits: int) -> Positions:
+    buckets = np.empty(len(second_words), np.int64)
+    shift = max(0, word_bits - _SPLIT_BITS)
+    for index, second in enumerate(second_words):
+        first = np.uint64(first_words[index])
+        start, stop = np.int64(first_buckets[first]), np.int64(first_buckets[first + np.uint64(1)])
+        buckets[index] = start + (np.int64(second) >> shift & stop - start - 1)
+    return buckets
 
 
 @kernel

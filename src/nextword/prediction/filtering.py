@@ -68,7 +68,7 @@ class WordFilter:
         if self._offensive:
             hits += _stretched_letters(text).tolist()
         containing = np.searchsorted(offsets, hits, "right") - 1
-        return np.concatenate((vocabulary.ids(Strings.of(forms)), containing))
+        return np.union1d(vocabulary.ids(Strings.of(forms)), containing)
 
 
 def _folded(words: Iterable[str]) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from operator import itemgetter
 
 from nextword.text.wordlists import LISTED_LANGUAGES, word_list
 
@@ -9,6 +10,7 @@ from nextword.text.wordlists import LISTED_LANGUAGES, word_list
 OFFENSIVE_PARTS = ("fuck", "bitch", "nigga", "asshole", "faggot")
 _HARMLESS_STARTS = ("niggard",)
 _STRETCHED = re.compile(r"(.)\1\1+")
+_ONCE, _TWICE = itemgetter(1), lambda run: run[0][:2]
 
 
 @functools.cache
@@ -28,7 +30,7 @@ def is_offensive(folded: str, language: str) -> bool:
     bare = bare_word(folded)
     forms = {folded, bare}
     if _STRETCHED.search(bare):
-        forms |= {_STRETCHED.sub(r"\1", bare), _STRETCHED.sub(r"\1\1", bare)}
+        forms |= {_STRETCHED.sub(_ONCE, bare), _STRETCHED.sub(_TWICE, bare)}
     return not forms.isdisjoint(offensive_words(language)) or (
         any(part in bare for part in OFFENSIVE_PARTS) and not bare.startswith(_HARMLESS_STARTS)
     )

@@ -78,8 +78,13 @@ class Strings(NamedTuple):
 
 def number_spans(text: Bytes, starts: Positions, stops: Positions) -> tuple[Strings, Ids]:
     """Return the distinct strings among spans of `text`, and the number of each span's string."""
-    slots = np.zeros(1 << (len(starts) * 5 // 4 + 1).bit_length(), np.uint32)
-    ids, firsts = _number(_as_cells(text), starts, stops, slots)
+    cells = _as_cells(text)
+    # Running text repeats itself, so a table that fits the processor's cache is tried first.
+    for room in (len(starts) // 8, len(starts)):
+        slots = np.zeros(1 << (room * 3 // 2 + 4).bit_length(), np.uint32)
+        ids, firsts = _number(cells, starts, stops, slots)
+        if len(ids) == len(starts):
+            break
     return Strings.from_spans(text, starts[firsts], stops[firsts]), ids
 
 
@@ -91,9 +96,8 @@ def _as_cells(text: Bytes) -> Cells:
 
 @inner_kernel
 def _chunk(cells: Cells, start: int, stop: int) -> np.uint64:
-    if start >= stop:
-        return np.uint64(0)
-    return np.uint64(read_bits(cells, 8 * start, 8 * min(stop - start, _CHUNK)))
+    width = 8 * max(0, min(stop - start, _CHUNK))
+    return np.uint64(read_bits(cells, 8 * min(start, stop), width))
 
 
 @kernel
@@ -106,28 +110,33 @@ def _chunks(cells: Cells, starts: Positions, stops: Positions) -> Cells:
 
 @kernel
 def _number(cells: Cells, starts: Positions, stops: Positions, slots: Ids) -> tuple[Ids, Positions]:
-    ids = np.empty(len(starts), np.uint32)
-    firsts = np.empty(len(starts), np.int64)
-    # A head is a string's length and first chunk, which is all of most words.
-    heads = np.empty(len(starts), np.uint64)
+    """Return each span's number and each number's first span; or nothing, if the slots fill up."""
+    ids, room = np.empty(len(starts), np.uint32), len(slots) * 3 // 4 + 1
+    firsts = np.empty(room, np.int64)
+    # A head is a string's length and first two chunks, which is all of nearly every word.
+    heads = np.empty((room, 2), np.uint64)
     mask = np.uint64(len(slots) - 1)
     count = 0
     for span in range(len(starts)):
-        start, length = starts[span], stops[span] - starts[span]
-        head = _chunk(cells, start, start + length) | np.uint64(length) << np.uint64(56)
-        code = head * _SCRAMBLE
-        for at in range(start + _CHUNK, start + length, _CHUNK):
-            code = (code ^ code >> np.uint64(32) ^ _chunk(cells, at, start + length)) * _SCRAMBLE
-        slot = (code ^ code >> np.uint64(32)) * _SCRAMBLE >> np.uint64(32) & mask
+        start, stop = starts[span], stops[span]
+        first = _chunk(cells, start, stop) | np.uint64(stop - start) << np.uint64(56)
+        second = _chunk(cells, start + _CHUNK, stop)
+        code, at = _mix(first * _SCRAMBLE, second), start + 2 * _CHUNK
+        is_long = at < stop
+        while at < stop:
+            code, at = _mix(code, _chunk(cells, at, stop)), at + _CHUNK
+        slot = code >> np.uint64(32) & mask
         while slots[slot]:
             known = slots[slot] - np.uint64(1)
-            if heads[known] == head and (
-                length <= _CHUNK or _same(cells, start, length, starts, stops, firsts[known])
+            if (heads[known, 0] == first) & (heads[known, 1] == second) and (
+                not is_long or _same(cells, start, stop, starts, stops, firsts[known])
             ):
                 break
             slot = slot + np.uint64(1) & mask
         else:
-            heads[count], firsts[count] = head, span
+            if count == room:
+                return ids[:0], firsts[:0]
+            heads[count, 0], heads[count, 1], firsts[count] = first, second, span
             count += 1
             slots[slot] = count
         ids[span] = slots[slot] - 1
@@ -135,14 +144,19 @@ def _number(cells: Cells, starts: Positions, stops: Positions, slots: Ids) -> tu
 
 
 @inner_kernel
+def _mix(code: np.uint64, chunk: np.uint64) -> np.uint64:
+    return (code ^ code >> np.uint64(32) ^ chunk) * _SCRAMBLE
+
+
+@inner_kernel
 def _same(
-    cells: Cells, start: int, length: int, starts: Positions, stops: Positions, span: int
+    cells: Cells, start: int, stop: int, starts: Positions, stops: Positions, span: int
 ) -> bool:
     other, other_stop = starts[span], stops[span]
-    for at in range(_CHUNK, length, _CHUNK):
-        if _chunk(cells, start + at, start + length) != _chunk(cells, other + at, other_stop):
+    for at in range(0, stop - start, _CHUNK):
+        if _chunk(cells, start + at, stop) != _chunk(cells, other + at, other_stop):
             return False
-    return bool(other_stop - other == length)
+    return bool(other_stop - other == stop - start)
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli.console import announce_compiling, print_facts
+from nextword.cli.console import announce_compiling, notify, print_facts
 from nextword.cli.info import ModelArgument, model_facts
 from nextword.cli.models import ModelPath, open_predictor
 from nextword.cli.train import Bits, OutputModel
@@ -23,6 +23,8 @@ def export_(
     from nextword.model.arpa_export import export_arpa
 
     export_arpa(predictor.model, output)
+    if not predictor.model.normalised:
+        notify(f"{output} holds scores, not probabilities: a perplexity from it means nothing.")
 
 
 def import_(

@@ -78,6 +78,8 @@ def print_figures(columns: list[dict[str, Any]]) -> None:
 
 
 def _with_interval(figures: dict[str, Any], key: str) -> str:
+    if figures[key] is None:
+        return "not defined"
     low, high = figures["intervals"][key]
     if key == "perplexity":
         return f"{figures[key]:.4g} [{low:.4g}, {high:.4g}]"

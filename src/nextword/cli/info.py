@@ -30,6 +30,8 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
         "Language": model["language"] or "not known",
         "Method": f"{model['method']}, order {model['order']}, {model['bits']}-bit values",
     }
+    for name, value in model.get("parameter", {}).items():
+        facts["Method"] += f", {name} {value:g}"
     if "trained_on" in model:
         facts["Text"] = "{words:,} words in {lines:,} lines".format(**model["trained_on"])
     if "cleaning" in model:

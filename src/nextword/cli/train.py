@@ -1,7 +1,7 @@
 """`nextword train`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -23,6 +23,13 @@ if TYPE_CHECKING:
 
 OutputModel = Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")]
 Bits = Annotated[int, typer.Option(help="The width of stored values: 8, 16 or 32.")]
+Method = Annotated[
+    str, typer.Option(help="kneser-ney, katz, stupid-backoff, interpolation or backoff.")
+]
+
+
+def _parameter(help_text: str, default: str) -> Any:
+    return typer.Option(help=help_text, show_default=default, rich_help_panel="Method parameters")
 
 
 @option_groups(reading=reading_options, cleaning=cleaning_options)
@@ -30,6 +37,17 @@ def train(
     inputs: InputPaths,
     output: OutputModel,
     order: Annotated[int, typer.Option(help="The longest n-grams, from 1 to 6.")] = 5,
+    method: Method = "kneser-ney",
+    discount: Annotated[
+        float | None, _parameter("kneser-ney: one discount for all counts.", "three, estimated")
+    ] = None,
+    cutoff: Annotated[int | None, _parameter("katz: the highest count to discount.", "5")] = None,
+    alpha: Annotated[
+        float | None, _parameter("stupid-backoff: the factor for each step down.", "0.4")
+    ] = None,
+    weight: Annotated[
+        float | None, _parameter("interpolation: the longer context's share.", "cross-validated")
+    ] = None,
     prune: Annotated[
         str | None,
         typer.Option(
@@ -62,6 +80,11 @@ def train(
 
         options = Options(
             order=order,
+            method=method,
+            discount=discount,
+            cutoff=cutoff,
+            alpha=alpha,
+            weight=weight,
             prune=prune,
             min_count=min_count,
             vocabulary_size=vocabulary_size,

@@ -25,8 +25,8 @@ class Scores:
     lines: int
     targets: int
     shares: dict[str, Estimate]
-    surprise: Estimate
-    """The mean negative log10 probability of a token."""
+    surprise: Estimate | None
+    """The mean negative log10 probability of a token; None for a model that has only scores."""
     microseconds: tuple[float, float]
     """The median and the 99th percentile of a call."""
 
@@ -36,13 +36,14 @@ class Scores:
             name: [100 * min(max(bound, 0.0), 1.0) for bound in share.interval]
             for name, share in self.shares.items()
         }
-        intervals["perplexity"] = [10 ** min(max(x, 0), 99) for x in self.surprise.interval]
+        if self.surprise:
+            intervals["perplexity"] = [10 ** min(max(x, 0), 99) for x in self.surprise.interval]
         return {
             "name": self.name,
             "lines": self.lines,
             "targets": self.targets,
             **{name: 100 * share.value for name, share in self.shares.items()},
-            "perplexity": 10**self.surprise.value,
+            "perplexity": 10**self.surprise.value if self.surprise else None,
             "p50_us": self.microseconds[0],
             "p99_us": self.microseconds[1],
             "intervals": intervals,
@@ -94,17 +95,19 @@ def score_lines(
     }
     median, slowest = (1e6 * np.percentile(typist.seconds, [50, 99])).tolist()
     counts = len(targets), int(targets.sum())
-    return Scores(name, *counts, shares, ratio(surprise, tokens), (median, slowest))
+    mean_surprise = ratio(surprise, tokens) if predictor.model.normalised else None
+    return Scores(name, *counts, shares, mean_surprise, (median, slowest))
 
 
 def average(scores: list[Scores]) -> Scores:
     median, slowest = map(statistics.fmean, zip(*(s.microseconds for s in scores), strict=True))
+    surprises = [one.surprise for one in scores if one.surprise]
     return Scores(
         name="mean",
         lines=sum(one.lines for one in scores),
         targets=sum(one.targets for one in scores),
         shares={name: mean([one.shares[name] for one in scores]) for name in scores[0].shares},
-        surprise=mean([one.surprise for one in scores]),
+        surprise=mean(surprises) if surprises else None,
         microseconds=(median, slowest),
     )
 

@@ -14,6 +14,7 @@ from nextword.model.tables import Floats, Table
 from nextword.text.characters import Bytes
 from nextword.text.strings import Ids, Strings
 
+SCORES_NOTE = b"# These values are scores: they order words, but do not sum to one.\n"
 _BATCH = 1 << 16
 _DECIMALS = 7
 _NUMBER_BYTES = 32
@@ -29,6 +30,7 @@ def export_arpa(model: Model, path: PathLike) -> None:
         compress = str(path).lower().endswith(".gz")
         packer = gzip.GzipFile("", "wb", 1, file, mtime=0) if compress else nullcontext(file)
         with packer as target:
+            target.write(b"" if model.normalised else SCORES_NOTE)
             _write(tables, model.vocabulary.words, target)  # type: ignore[arg-type]
 
 

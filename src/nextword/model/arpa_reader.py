@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword.errors import NextwordError
+from nextword.model.arpa_export import SCORES_NOTE
 from nextword.model.tables import MAX_ORDER, NEVER, Floats
 from nextword.text.characters import Bytes
 from nextword.text.strings import Ids, Positions, Strings, number_spans
@@ -30,6 +31,7 @@ class Entries(NamedTuple):
 class ArpaReader:
     name: str
     words: dict[str, int] = field(default_factory=dict)
+    normalised: bool = True
     _declared: dict[int, int] = field(default_factory=dict)
     _pieces: list[list[Entries]] = field(default_factory=list)
     _section: bytes = b""
@@ -59,7 +61,9 @@ class ArpaReader:
         self._line += 1
 
     def _read_body(self, body: bytes) -> None:
-        if self._section == b"data":
+        if not self._section:
+            self.normalised &= SCORES_NOTE not in body
+        elif self._section == b"data":
             self._declared |= {int(order): int(count) for order, count in _COUNT.findall(body)}
         elif self._section.endswith(b":"):
             self._pieces[-1].append(self._parse(np.frombuffer(body, np.uint8).copy()))

@@ -31,6 +31,11 @@ class Model:
     def order(self) -> int:
         return len(self.trie.levels)
 
+    @property
+    def normalised(self) -> bool:
+        """Whether the stored values are probabilities, or only scores that order words."""
+        return bool(self.settings.get("normalised", True))
+
     def tables(self) -> list[Table]:
         return unpack_trie(self.file, self.trie)
 

@@ -47,6 +47,7 @@ def import_arpa(
     settings = {
         "language": reading.language,
         "method": "imported",
+        "normalised": reader.normalised,
         "bits": bits,
         "levels": levels,
         "case_variants_dropped": sum(map(_case_variants, orders, tables)),

@@ -5,7 +5,6 @@ backoff weight, as in KenLM, so a pruned model still sums to one.
 """
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,36 +12,27 @@ from numpy.typing import NDArray
 from nextword.counting.counts import CountedLevel
 from nextword.counting.workspace import Workspace
 from nextword.kernels import kernel
-from nextword.model.tables import NEVER, Floats, Table
-from nextword.text.strings import Ids, Positions
-from nextword.text.tokenizer import START
+from nextword.model.tables import Table
+from nextword.text.strings import Ids
+from nextword.training.smoothing import Parameters, Step, estimate_tables, spread_the_rest
 
 FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 
 
 def kneser_ney(
-    levels: Sequence[CountedLevel], suffixes: Sequence[Ids], workspace: Workspace
+    levels: Sequence[CountedLevel],
+    suffixes: Sequence[Ids],
+    workspace: Workspace,
+    discount: float | None = None,
 ) -> list[Table]:
-    probabilities = [_unigram_probabilities(levels[0])]
-    backoffs = [np.ones(len(level.words), np.float32) for level in levels]
-    for depth in range(1, len(levels)):
-        contexts, level = levels[depth - 1 : depth + 1]
-        probabilities.append(np.empty(len(level.words), np.float32))
-        job = partial(
-            _interpolate,
-            (contexts.starts, contexts.totals, backoffs[depth - 1]),
-            (level.adjusted, suffixes[depth], probabilities[depth]),
-            probabilities[depth - 1],
-            discounts(level),
-        )
-        workspace.run_in_slices(job, len(contexts.words))
-    for values in probabilities + backoffs:
-        np.log10(values, out=values)
-    probabilities[0][START] = NEVER
-    return [
-        Table(level.words, probabilities[depth], backoffs[depth], level.starts)
-        for depth, level in enumerate(levels)
-    ]
+    """A `discount` is taken from every count alike, as in Kneser and Ney's own method."""
+    taken = [np.array([0.0, *[discount] * 3]) if discount else discounts(level) for level in levels]
+    counts = levels[0].adjusted
+    shares = (counts - taken[0][np.minimum(counts, 3)]) / counts.sum(dtype=np.int64)
+    unigrams = spread_the_rest(shares)
+    return estimate_tables(
+        levels, suffixes, workspace, unigrams=unigrams, estimate=_interpolate, parameters=taken
+    )
 
 
 def discounts(level: CountedLevel) -> NDArray[np.float64]:
@@ -59,24 +49,9 @@ def discounts(level: CountedLevel) -> NDArray[np.float64]:
     return np.append(0, estimates) if (estimates > 0).all() else np.array(FALLBACK_DISCOUNTS)
 
 
-def _unigram_probabilities(level: CountedLevel) -> Floats:
-    taken = discounts(level)[np.minimum(level.adjusted, 3)]
-    even_share = taken.sum() / (len(taken) - 1)  # Every word but `START` can come next.
-    total = int(level.adjusted.sum(dtype=np.int64))
-    return ((level.adjusted - taken + even_share) / total).astype(np.float32)
-
-
 @kernel
-def _interpolate(
-    contexts: tuple[Positions, Ids, Floats],
-    ngrams: tuple[Ids, Ids, Floats],
-    lower_probabilities: Floats,
-    discounts: NDArray[np.float64],
-    first_context: int,
-    stop_context: int,
-) -> None:
-    starts, totals, backoffs = contexts
-    adjusted, suffixes, probabilities = ngrams
+def _interpolate(step: Step, discounts: Parameters, first_context: int, stop_context: int) -> None:
+    starts, totals, backoffs, adjusted, suffixes, probabilities, lower_probabilities = step
     for context in range(first_context, stop_context):
         first, stop = np.uint64(starts[context]), np.uint64(starts[context + 1])
         if first == stop:

@@ -1,14 +1,16 @@
 """What can be chosen about a model, and the defaults that suit a corpus of any size."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Integral, Real
+from typing import Any
 
 from nextword.counting.vocabulary import VocabularyLimits
 from nextword.errors import NextwordError
 from nextword.model.packing import check_bits_option
 from nextword.model.tables import MAX_ORDER
+from nextword.training.methods import METHODS
 
 LARGE_CORPUS_WORDS = 3_000_000
 """Below this, a model of everything is small enough, and rare n-grams are most of what it knows."""
@@ -17,6 +19,12 @@ LARGE_CORPUS_WORDS = 3_000_000
 @dataclass(frozen=True, kw_only=True)
 class Options:
     order: int = 5
+    method: str = "kneser-ney"
+    discount: float | None = None
+    cutoff: int | None = None
+    alpha: float | None = None
+    weight: float | None = None
+    """Each of these four belongs to one method: see `METHODS`."""
     prune: int | str | Sequence[int] | None = None
     """For each order, the count at or below which n-grams go. The last holds for the rest."""
     min_count: int = 1
@@ -41,6 +49,21 @@ class Options:
         if not (isinstance(self.holdout, Real) and 0 <= self.holdout < 1):
             raise NextwordError(f"The holdout is a share such as 0.05, not {self.holdout!r}.")
         self.thresholds(0)
+        self._check_method()
+
+    def _check_method(self) -> None:
+        if not isinstance(self.method, str) or self.method not in METHODS:
+            raise NextwordError(f"--method takes {', '.join(METHODS)}, not {self.method!r}.")
+        for name, method in METHODS.items():
+            if method.parameter and (value := getattr(self, method.parameter.name)) is not None:
+                if name != self.method:
+                    raise NextwordError(f"--{method.parameter.name} needs --method {name}.")
+                method.parameter.check(value)
+
+    @property
+    def method_parameter(self) -> float | None:
+        parameter = METHODS[self.method].parameter
+        return getattr(self, parameter.name) if parameter else None
 
     def thresholds(self, corpus_words: int) -> tuple[int, ...]:
         """Return a pruning threshold for each order."""
@@ -53,6 +76,15 @@ class Options:
     def vocabulary_limits(self, corpus_words: int) -> VocabularyLimits:
         min_count = max(self.min_count, self.thresholds(corpus_words)[0] + 1)
         return VocabularyLimits(min_count, self.vocabulary_size, self.coverage)
+
+
+def sort_options(function: str, options: Mapping[str, Any], *kinds: Any) -> list[Any]:
+    """Return one of each dataclass in `kinds`, made from the keywords that are its fields."""
+    names = [options.keys() & kind.__dataclass_fields__.keys() for kind in kinds]
+    if unknown := set(options).difference(*names):
+        raise NextwordError(f"{function}() has no option {min(unknown)!r}.")
+    own = [{name: options[name] for name in group} for group in names]
+    return [kind(**keywords) for kind, keywords in zip(kinds, own, strict=True)]
 
 
 def _parse_thresholds(prune: int | str | Sequence[int]) -> list[int]:

@@ -20,9 +20,10 @@ from nextword.model.vocabulary import pack_vocabulary
 from nextword.prediction.predictor import Predictor
 from nextword.progress import Progress, silent
 from nextword.text.tokenizer import MARKERS
+from nextword.training.counted import Counted
 from nextword.training.ingest import Ingested, describe_sources, ingest
-from nextword.training.kneser_ney import kneser_ney
-from nextword.training.options import Options
+from nextword.training.methods import METHODS
+from nextword.training.options import Options, sort_options
 from nextword.training.suffixes import link_suffixes
 
 MAX_SCORED_HOLDOUT_BYTES = 300_000
@@ -45,12 +46,8 @@ def train(
     The options are the fields of `Options`, `Reading` and `Cleaning`, named as on the command line.
     With a `holdout`, the predictor's `holdout` has the figures for the lines that were set aside.
     """
-    reading, cleaning, chosen = (_pick(kind, options) for kind in (Reading, Cleaning, Options))
-    if unknown := options.keys() - reading.keys() - cleaning.keys() - chosen.keys():
-        raise NextwordError(f"train() has no option {min(unknown)!r}.")
-    outcome = run_training(
-        inputs, output, Reading(**reading), Options(**chosen), progress, Cleaning(**cleaning)
-    )
+    reading, cleaning, chosen = sort_options("train", options, Reading, Cleaning, Options)
+    outcome = run_training(inputs, output, reading, chosen, progress, cleaning)
     predictor = Predictor(outcome.model)
     predictor.holdout = outcome.holdout
     return predictor
@@ -78,6 +75,11 @@ def run_training(
 
 
 def build_draft(corpus: Corpus, text: Ingested, options: Options, workspace: Workspace) -> Draft:
+    counted = count_corpus(corpus, text, options, workspace)
+    return compile_draft(corpus, counted, options, workspace)
+
+
+def count_corpus(corpus: Corpus, text: Ingested, options: Options, workspace: Workspace) -> Counted:
     thresholds = options.thresholds(text.words)
     vocabulary = build_vocabulary(text.shards, options.vocabulary_limits(text.words))
     if vocabulary.words.size == len(MARKERS):
@@ -89,21 +91,37 @@ def build_draft(corpus: Corpus, text: Ingested, options: Options, workspace: Wor
     workspace.progress("Smoothing", 0)
     suffixes = link_suffixes(counts.levels, workspace)
     workspace.progress("Smoothing", 0.5)
-    tables = kneser_ney(counts.levels, suffixes, workspace)
+    return Counted(
+        text.shards, vocabulary, thresholds, counts.levels, suffixes, counts.case_exceptions
+    )
+
+
+def compile_draft(
+    corpus: Corpus, counted: Counted, options: Options, workspace: Workspace
+) -> Draft:
+    """Smooth and pack counts, which are left as they are."""
+    method, vocabulary = METHODS[options.method], counted.vocabulary
+    smooth = method.prepare(counted, options.method_parameter)
+    settings, corrections = pack_cleaner(corpus.cleaner)
+    settings |= {
+        "language": corpus.language,
+        "method": options.method,
+        "normalised": method.normalised,
+        "prune": counted.thresholds,
+        "bits": options.bits,
+        "trained_on": {
+            "lines": sum(shard.lines for shard in counted.shards),
+            "words": sum(shard.words for shard in counted.shards),
+        },
+    }
+    if method.parameter and options.method_parameter is not None:
+        settings["parameter"] = {method.parameter.name: float(options.method_parameter)}
+    tables = smooth(counted.levels, counted.suffixes, workspace)
     workspace.progress("Smoothing", 1)
     workspace.progress("Writing", 0)
     levels, arrays = pack_trie(tables, options.bits, workspace.stream)
-    settings = {
-        "language": corpus.language,
-        "method": "kneser-ney",
-        "prune": thresholds,
-        "bits": options.bits,
-        "levels": levels,
-        "trained_on": {"lines": text.lines, "words": text.words},
-    }
-    words = pack_vocabulary(vocabulary.words, vocabulary.spellings, counts.case_exceptions)
-    cleaning, corrections = pack_cleaner(corpus.cleaner)
-    return Draft(settings | cleaning, arrays | words | corrections)
+    words = pack_vocabulary(vocabulary.words, vocabulary.spellings, counted.case_exceptions)
+    return Draft(settings | {"levels": levels}, arrays | words | corrections)
 
 
 def _score_holdout(model: Model, blocks: list[bytes]) -> Figures | None:
@@ -116,7 +134,3 @@ def _score_holdout(model: Model, blocks: list[bytes]) -> Figures | None:
         return None
     figures = score_lines(Predictor(model), "held out", [sample]).figures()
     return figures | {"held_out_lines": len(lines)}
-
-
-def _pick(kind: Any, options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name in kind.__dataclass_fields__}

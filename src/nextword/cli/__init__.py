@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli import arpa, clean, evaluate, generate, info, predict, train
+from nextword.cli import arpa, clean, evaluate, generate, info, predict, train, words
 from nextword.errors import NextwordError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command()(info.info)
 app.command()(generate.generate)
 app.command("export")(arpa.export_)
 app.command("import")(arpa.import_)
+app.add_typer(words.app, name="words")
 
 
 def _show_version(wanted: bool) -> None:

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,7 +22,8 @@ from nextword.cli.models import (
 from nextword.errors import NextwordError
 
 if TYPE_CHECKING:
-    from nextword.prediction.predictor import Suggestion
+    from nextword.prediction.predictor import Predictor, Suggestion
+    from nextword.prediction.session import Session
 
 Text = Annotated[
     list[str] | None,
@@ -35,6 +38,13 @@ Choices = Annotated[
     list[str] | None,
     typer.Option("--choices", metavar="A,B,...", help="Put these in order, instead of all words."),
 ]
+Personal = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Use this personal dictionary; see `nextword words`."),
+]
+Replacements = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Abbreviations, such as: brb, be right back")
+]
 
 
 def predict(
@@ -48,12 +58,17 @@ def predict(
     allow: AllowList = None,
     neural: Neural = False,
     neural_model: NeuralModel = None,
+    personal: Personal = None,
+    replacements: Replacements = None,
 ) -> None:
     """Print the likeliest words after a finished phrase."""
     predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
     if choices is None:
-        _answer(text, lambda phrase: predictor.predict(phrase, k), as_json)
+        with _for_user(predictor, personal, replacements) as source:
+            _answer(text, lambda phrase: source.predict(phrase, k), as_json)
         return
+    if personal or replacements:
+        raise NextwordError("The model alone ranks --choices. Omit --personal and --replacements.")
     listed = [choice.strip() for group in choices for choice in group.split(",") if choice.strip()]
     if not listed:
         raise NextwordError("--choices takes words with commas between them, such as week,cat.")
@@ -70,10 +85,21 @@ def suggest(
     allow: AllowList = None,
     neural: Neural = False,
     neural_model: NeuralModel = None,
+    personal: Personal = None,
+    replacements: Replacements = None,
 ) -> None:
     """Print the words to offer at the end of a text, completing a half-typed one."""
     predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
-    _answer(text, lambda phrase: predictor.suggest(phrase, k), as_json)
+    with _for_user(predictor, personal, replacements) as source:
+        _answer(text, lambda phrase: source.suggest(phrase, k), as_json)
+
+
+def _for_user(
+    predictor: "Predictor", personal: Path | None, replacements: Path | None
+) -> "AbstractContextManager[Predictor | Session]":
+    if personal or replacements:
+        return predictor.session(personal, replacements=replacements)
+    return nullcontext(predictor)
 
 
 def _answer(

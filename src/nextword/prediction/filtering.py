@@ -36,7 +36,7 @@ class WordFilter:
     def permits(self, word: str) -> bool:
         folded = fold(word)
         return "\n" not in word and bool(
-            _are_words(Strings.of([folded]))[0] and self._passes(folded)
+            _are_words(Strings.of([folded]))[0] and self.passes(folded)
         )
 
     def offerable(self, vocabulary: Vocabulary) -> Flags:
@@ -44,20 +44,21 @@ class WordFilter:
         flags = _are_words(vocabulary.words)
         suspects = self._suspects(vocabulary)
         flags[suspects] &= np.array(
-            [self._passes(word) for word in vocabulary.words.take(suspects).tolist()], np.bool_
+            [self.passes(word) for word in vocabulary.words.take(suspects).tolist()], np.bool_
         )
         return flags
 
-    def _passes(self, folded: str) -> bool:
+    def passes(self, folded: str, is_chosen: bool = False) -> bool:
+        """Judge a word by the lists alone. One that the user chose may be offensive."""
         bare = bare_word(folded)
         if folded in self._blocked or bare in self._blocked:
             return False
-        if folded in self._allowed or bare in self._allowed:
+        if is_chosen or folded in self._allowed or bare in self._allowed:
             return True
         return not (self._offensive and is_offensive(folded, self._language))
 
     def _suspects(self, vocabulary: Vocabulary) -> np.ndarray:
-        """Return the ids of the few words that `_passes` may refuse."""
+        """Return the ids of the few words that `passes` may refuse."""
         listed = self._blocked | self._offensive
         forms = (f"{tag}{word}{end}" for word in listed for tag in ("", "#") for end in ("", "'s"))
         text, offsets = vocabulary.words

@@ -24,7 +24,7 @@ Candidate = tuple[str, float]
 class NgramCandidates:
     def __init__(self, model: Model, offerable: Flags) -> None:
         self._model = model
-        self._offer = Offer.of(model.trie, offerable)
+        self.offer = Offer.of(model.trie, offerable)
         self._spellings: dict[int, str] = {}
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
@@ -32,14 +32,14 @@ class NgramCandidates:
         model = self._model
         words, shapes, probabilities = _best(
             model.trie,
-            self._offer,
+            self.offer,
             model.vocabulary.exceptions,
             cursor.history,
             cursor.first_word,
             cursor.stop_word,
             count,
         )
-        spelled = map(self._spell, words.tolist(), shapes.tolist())
+        spelled = map(self.spell, words.tolist(), shapes.tolist())
         return list(zip(spelled, probabilities.tolist(), strict=True))
 
     def log_probability(self, cursor: Cursor, phrase: str) -> float:
@@ -53,7 +53,7 @@ class NgramCandidates:
         unknown = int(np.count_nonzero(tokens == UNKNOWN))
         return float(scores.sum()) - unknown * math.log10(len(vocabulary))
 
-    def _spell(self, word: int, shape: int) -> str:
+    def spell(self, word: int, shape: int) -> str:
         spelling = self._spellings.get(word)
         if spelling is None:
             spelling = self._spellings[word] = self._model.vocabulary.spelling(word)

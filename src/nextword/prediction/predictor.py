@@ -2,7 +2,7 @@
 
 import copy
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,6 +18,7 @@ from nextword.prediction.ngrams import Candidate, NgramCandidates
 
 if TYPE_CHECKING:
     from nextword.prediction.neural.mixture import Mixture
+    from nextword.prediction.session import Session
 
 STARTER_MODEL = Path(__file__).parent.parent / "starter.nextword"
 _MAX_K = 2**31
@@ -43,7 +44,7 @@ class Predictor:
         self.model = model
         self.word_filter = word_filter or WordFilter(model.language)
         with model.file.reading():
-            self._ngrams = NgramCandidates(model, self.word_filter.offerable(model.vocabulary))
+            self.ngrams = NgramCandidates(model, self.word_filter.offerable(model.vocabulary))
 
     def __repr__(self) -> str:
         return f"<Predictor {self.model.file.name!r}>"
@@ -53,6 +54,22 @@ class Predictor:
         twin = copy.copy(self)
         twin.mixture = None
         return twin
+
+    def session(
+        self,
+        personal: PathLike | None = None,
+        *,
+        skip_passed: bool = False,
+        replacements: Mapping[str, str] | PathLike | None = None,
+    ) -> "Session":
+        """Return one typist's state. It learns, and writes, only with a `personal` file.
+
+        With `skip_passed`, a word that was offered for a shorter prefix is not offered again.
+        `replacements` is a mapping, or a file, of abbreviations and what they stand for.
+        """
+        from nextword.prediction.session import Session
+
+        return Session(self, personal, skip_passed, replacements)
 
     def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
         """Return the best `k` words for a cursor at the end of `text`, completing a begun word."""
@@ -68,7 +85,7 @@ class Predictor:
         """Order words or phrases by how likely each is to follow the finished phrase `text`."""
         cursor, distinct = self.cursor_after(text), _distinct_choices(choices)
         try:
-            scores = [self._ngrams.log_probability(cursor, choice) for choice in distinct]
+            scores = [self.ngrams.log_probability(cursor, choice) for choice in distinct]
         except DamagedModelError:
             raise DamagedModelError(self.model.file.name) from None
         if self.mixture:
@@ -80,7 +97,7 @@ class Predictor:
         return [Suggestion(choice, weight / total, len(text)) for choice, weight in ranked]
 
     def cursor(self, text: str) -> Cursor:
-        return read_cursor(_checked_text(text), self.model.vocabulary.index, self.model.cleaner)
+        return read_cursor(checked_text(text), self.model.vocabulary.index, self.model.cleaner)
 
     def cursor_after(self, phrase: str) -> Cursor:
         """Return the cursor for a new word after `phrase`."""
@@ -91,8 +108,8 @@ class Predictor:
         """Return the best `k` words that the filter permits, before casing."""
         try:
             if self.mixture:
-                return self.mixture.best(cursor, _checked_k(k), self._ngrams.best)
-            return self._ngrams.best(cursor, _checked_k(k))
+                return self.mixture.best(cursor, checked_k(k), self.ngrams.best)
+            return self.ngrams.best(cursor, checked_k(k))
         except DamagedModelError:
             raise DamagedModelError(self.model.file.name) from None
 
@@ -124,13 +141,13 @@ def load(
     return predictor
 
 
-def _checked_text(text: object) -> str:
+def checked_text(text: object) -> str:
     if not isinstance(text, str):
         raise NextwordError(f"The text must be a string, not {type(text).__name__}.")
     return text
 
 
-def _checked_k(k: int) -> int:
+def checked_k(k: int) -> int:
     try:
         count = operator.index(k)
     except TypeError:
@@ -143,4 +160,4 @@ def _checked_k(k: int) -> int:
 def _distinct_choices(choices: Iterable[str]) -> list[str]:
     if isinstance(choices, str):
         raise NextwordError('The choices must be a list of strings, such as ["week", "cat"].')
-    return list(dict.fromkeys(map(_checked_text, choices)))
+    return list(dict.fromkeys(map(checked_text, choices)))

@@ -1,0 +1,160 @@
+"""The SQLite file of a personal dictionary: private, versioned, and changed whole or not at all."""
+
+import os
+import secrets
+import sqlite3
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from nextword.errors import NextwordError
+from nextword.files import PathLike
+
+VERSION = 1
+APPLICATION_ID = int.from_bytes(b"NXWD")
+WAIT_SECONDS = 20
+
+_OWNER_ONLY = 0o600
+_CLOCK_GRAIN_NS = 50_000_000
+_SCHEMA = (
+    """CREATE TABLE state (
+        hash_key BLOB NOT NULL, paused INTEGER NOT NULL,
+        revision INTEGER NOT NULL, reset_at INTEGER NOT NULL)""",
+    """CREATE TABLE words (
+        word TEXT PRIMARY KEY, spelling TEXT NOT NULL, votes INTEGER NOT NULL,
+        count INTEGER NOT NULL, added INTEGER NOT NULL, blocked INTEGER NOT NULL,
+        revision INTEGER NOT NULL) WITHOUT ROWID""",
+    """CREATE TABLE phrases (
+        earlier TEXT, previous TEXT, word TEXT, count INTEGER NOT NULL, revision INTEGER NOT NULL,
+        PRIMARY KEY (earlier, previous, word)) WITHOUT ROWID""",
+    "CREATE INDEX phrases_by_revision ON phrases (revision)",
+    """CREATE TABLE sightings (
+        digest INTEGER PRIMARY KEY, count INTEGER NOT NULL, revision INTEGER NOT NULL)""",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {VERSION}",
+)
+
+
+def new_hash_key() -> bytes:
+    return secrets.token_bytes(16)
+
+
+class DictionaryFile:
+    """Without a path, the database lives in memory. Threads must take turns."""
+
+    def __init__(self, path: PathLike | None) -> None:
+        self.name = "The personal dictionary" if path is None else os.fspath(path)
+        self._path = None if path is None else str(Path(path).expanduser().resolve())
+        self._stamp: int | None = None
+        with self._explaining():
+            if self._path:
+                _create_privately(self._path)
+            self._database = sqlite3.connect(
+                self._path or ":memory:",
+                timeout=WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            try:
+                self._prepare()
+            except BaseException:
+                self.close()
+                raise
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._explaining(), self._database:
+            self._database.execute("BEGIN")
+            yield self._database
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        self._stamp = None
+        with self._explaining(), self._database:
+            # Taking the lock first makes a second writer wait, where it would else fail.
+            self._database.execute("BEGIN IMMEDIATE")
+            yield self._database
+
+    def scrub(self) -> None:
+        """Rewrite the file, since pages that were split keep stale copies of their rows."""
+        with self._explaining():
+            self._database.execute("VACUUM")
+
+    def may_have_changed(self) -> bool:
+        """Tell whether anyone may have written since the last call; quicker than any query."""
+        try:
+            stamp = os.stat(self._path).st_mtime_ns if self._path else 0  # noqa: PTH116
+        except OSError:
+            stamp = 0
+        if stamp == self._stamp:
+            return False
+        # A second write within one tick of the clock would leave the same time.
+        self._stamp = stamp if abs(time.time_ns() - stamp) > _CLOCK_GRAIN_NS else None
+        return True
+
+    def _prepare(self) -> None:
+        # SQLite's default journal goes with each commit; a write-ahead log would keep old words.
+        self._database.execute("PRAGMA secure_delete = ON")
+        self._database.execute("PRAGMA temp_store = MEMORY")
+        with self.reading():
+            is_new = self._is_new()
+        if self._path and stat.S_IMODE(Path(self._path).stat().st_mode) & 0o077:
+            Path(self._path).chmod(_OWNER_ONLY)
+        if is_new:
+            with self.writing() as database:
+                if self._is_new():  # Another process may have been quicker.
+                    for statement in _SCHEMA:
+                        database.execute(statement)
+                    database.execute("INSERT INTO state VALUES (?, 0, 0, 0)", [new_hash_key()])
+
+    def _is_new(self) -> bool:
+        """Tell an empty file from a dictionary, and refuse anything else."""
+        application, version, tables = self._database.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if application != APPLICATION_ID and (application or version or tables):
+            raise self._foreign()
+        if version > VERSION:
+            raise NextwordError(
+                f"{self.name} has format {version}, and this nextword reads up to {VERSION}. "
+                "Upgrade nextword."
+            )
+        return not tables
+
+    def _foreign(self) -> NextwordError:
+        return NextwordError(f"{self.name} is not a personal dictionary. Name another file.")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise NextwordError(
+                f"Cannot open {self.name}: {error.strerror}. Name a file that you may write."
+            ) from error
+        except sqlite3.Error as error:
+            kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if kind == sqlite3.SQLITE_NOTADB:
+                raise self._foreign() from error
+            advice = {
+                0: "Open a new session.",
+                sqlite3.SQLITE_BUSY: "Try again when the other program has finished with it.",
+                sqlite3.SQLITE_CORRUPT: "Restore it from a copy, or delete it to start afresh.",
+                sqlite3.SQLITE_FULL: "Free some space.",
+            }.get(kind, "Check that it is a dictionary, and that you may write it and its folder.")
+            reason = str(error).rstrip(".")
+            raise NextwordError(f"Cannot use {self.name}: {reason}. {advice}") from error
+
+
+def _create_privately(path: str) -> None:
+    """Left to SQLite, a new file would be readable by all. Its journal copies its mode."""
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, _OWNER_ONLY))
+    if not Path(path).is_file():
+        raise OSError(0, "it is a folder or a device")

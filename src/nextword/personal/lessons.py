@@ -1,0 +1,88 @@
+"""What a text has to teach: its tokens without its secrets, and how its words are written."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container
+
+import numpy as np
+
+from nextword.text.characters import encode, fold, tidy
+from nextword.text.sentences import starts_sentence
+from nextword.text.tokenizer import END, MARKERS, START, UNKNOWN, WORD, token_spans
+
+LINE_START = MARKERS[START]
+Phrase = tuple[str, str, str]
+"""Two tokens and the word after them. The first is empty in a phrase of two."""
+
+_GAP = MARKERS[UNKNOWN]
+_WITHHELD = "\ue000"
+_LOOK_BACK = 12
+_NAMES_OF_SECRETS = (
+    r"pass(?:word|phrase|code|wd|wort)s?|pwd?|pin|(?:api|secret|private) key|(?:access|auth) token"
+    r"|(?:recovery|seed) phrase|kennwort|geheimzahl|salasana\w*|tunnuslu\w+|парол\w+|пин"
+)
+# What follows such a name may be a secret, to the end of the sentence.
+_ANNOUNCED = re.compile(
+    rf"(?i)\b({_NAMES_OF_SECRETS})\b(?:\s*[:=?]\s*)?(?:(?![.!?]\s)[^\n]){{0,80}}\S*"
+)
+_CHUNK = re.compile(r"\S+")
+_LETTER, _CODE_MARK = re.compile(r"[^\W\d_]"), re.compile(r"[\d_]")
+_CASE_FLIP = re.compile(r"[a-z][A-Z]")
+_LONGEST_WORD = 40
+
+
+class Lesson:
+    def __init__(self, text: str) -> None:
+        self.counts: Counter[str] = Counter()
+        """How often each folded word occurs."""
+        self.written: dict[str, str] = {}
+        """Each word as it first stands, but in small letters if it is shouted."""
+        self.spellings: defaultdict[str, list[str]] = defaultdict(list)
+        """Each word as it stands wherever its case is the writer's own choice."""
+        self._tokens = [LINE_START]
+        for line in _without_secrets(tidy(text)).split("\n"):
+            self._read(line)
+
+    def phrases(self, kept: Container[str]) -> Counter[Phrase]:
+        """Count the runs of two and three tokens that end in a word and have only `kept` words."""
+        phrases: Counter[Phrase] = Counter()
+        earlier = previous = ""
+        for token in self._tokens:
+            if token == _GAP or (token in self.counts and token not in kept):
+                earlier = previous = ""
+                continue
+            if previous and token in self.counts:
+                phrases.update({("", previous, token), (earlier, previous, token)})
+            earlier, previous = "" if token == LINE_START else previous, token
+        return phrases
+
+    def _read(self, line: str) -> None:
+        encoded, is_shouted = encode(line), line.isupper() and " " in line.strip()
+        for kind, start, stop in token_spans(np.frombuffer(encoded, np.uint8)).tolist():
+            written = encoded[start:stop].decode("utf-8", "replace")
+            token = MARKERS[kind] if kind < WORD else fold(written)
+            if token == _WITHHELD or (kind == WORD and len(token) > _LONGEST_WORD):
+                token = _GAP
+            elif kind == WORD:
+                self.counts[token] += 1
+                self.written.setdefault(token, written.lower() if is_shouted else written)
+                before = encoded[max(0, start - _LOOK_BACK) : start].decode("utf-8", "ignore")
+                if not (is_shouted or (written[0].isupper() and starts_sentence(before))):
+                    self.spellings[token].append(written)
+            self._tokens.append(token)
+        self._tokens.append(LINE_START)
+
+
+def as_context(token: str) -> str:
+    """Return a token of `tokenize` as it stands in a phrase."""
+    return LINE_START if token == MARKERS[END] else token
+
+
+def _without_secrets(text: str) -> str:
+    text = _ANNOUNCED.sub(rf"\1 {_WITHHELD} ", text)
+    return _CHUNK.sub(lambda chunk: _WITHHELD if _is_code(chunk[0]) else chunk[0], text)
+
+
+def _is_code(chunk: str) -> bool:
+    has_code_marks = _CODE_MARK.search(chunk) and _LETTER.search(chunk)
+    return bool(has_code_marks) or len(_CASE_FLIP.findall(chunk)) > 1

@@ -1,0 +1,78 @@
+"""The user's table of abbreviations, and what each stands for."""
+
+import csv
+import os
+import re
+from collections.abc import Iterator, Mapping
+
+from nextword.errors import NextwordError
+from nextword.files import PathLike
+from nextword.prediction.cursor import WINDOW
+from nextword.text.characters import fold
+from nextword.text.tokenizer import tokenize
+
+MAX_ENTRIES = 100_000
+MAX_EXPANSION = 500
+
+_SHORT_FORM = re.compile(r"(?<![\w'’@#])\w+(?:['’]\w+)*")
+_DELIMITER = re.compile(r"[\t,;=]")
+
+
+class Replacements:
+    def __init__(self, table: Mapping[str, str] | PathLike) -> None:
+        self.expansions: dict[str, str] = {}
+        """By folded short form."""
+        for place, short, expansion in _entries(table):
+            key = fold(short)
+            if not (_SHORT_FORM.fullmatch(key) and len(tokenize(key)) == 1 and expansion):
+                raise NextwordError(
+                    f"{place} is not one word and its expansion. Write it like: brb, be right back"
+                )
+            if self.expansions.setdefault(key, expansion) != expansion:
+                raise NextwordError(f"{place} gives {short} a second expansion. Keep one.")
+            if len(expansion) > MAX_EXPANSION or len(self.expansions) > MAX_ENTRIES:
+                raise NextwordError(
+                    f"{place} is past the limit of {MAX_ENTRIES:,} replacements of "
+                    f"{MAX_EXPANSION} characters each. Shorten the table."
+                )
+
+    def expand(self, finished: str) -> str:
+        """Return the end of a text as the model should read it."""
+        return _SHORT_FORM.sub(
+            lambda word: self.expansions.get(fold(word[0]), word[0]), finished[-WINDOW - 1 :]
+        )
+
+
+def _entries(table: Mapping[str, str] | PathLike) -> Iterator[tuple[str, str, str]]:
+    """Yield where each entry stands, its short form and its expansion."""
+    if isinstance(table, str | os.PathLike):
+        yield from _read(table)
+    elif isinstance(table, Mapping) and all(isinstance(x, str) for x in (*table, *table.values())):
+        for short, expansion in table.items():
+            yield f"The replacement {short[:40]!r}", short.strip(), expansion.strip()
+    else:
+        raise NextwordError('The replacements must be a file, or a mapping such as {"u": "you"}.')
+
+
+def _read(path: PathLike) -> Iterator[tuple[str, str, str]]:
+    from nextword.corpus import Reading, open_corpus
+    from nextword.corpus.lines import lines_of
+
+    for source in open_corpus(path, Reading(lang="mixed", format="text")).sources:
+        for number, line in enumerate(lines_of(source.blocks()), 1):
+            line = line.strip()
+            if line.strip('\t,;" ') and not line.lstrip('"').startswith(("#", "sep=")):
+                yield f"Line {number:,} of {source.name}", *_cells(line)
+
+
+def _cells(line: str) -> tuple[str, str]:
+    """Split a line at its first delimiter. A short form has none, so an expansion may have any."""
+    delimiter = _DELIMITER.search(line)
+    if not delimiter:
+        return line, ""
+    short, rest = line[: delimiter.start()], line[delimiter.end() :].strip()
+    if rest.startswith('"') and len(rest) <= csv.field_size_limit():
+        rest = next(csv.reader([rest], delimiter=delimiter[0]))[0]
+    else:  # A spreadsheet pads its rows with empty cells.
+        rest = rest.rstrip(delimiter[0] + " ")
+    return short.strip('" '), " ".join(rest.split())

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from nextword.cli import arpa, clean, evaluate, generate, info, predict, train, words
+from nextword.cli.app import run_app
 from nextword.errors import NextwordError
 
 app = typer.Typer(
@@ -18,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(predict.predict)
 app.command()(predict.suggest)
+app.command("app")(run_app)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(clean.clean)

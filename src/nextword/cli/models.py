@@ -1,7 +1,7 @@
 """The options of commands that open a model."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -45,8 +45,14 @@ def open_predictor(
     announce_compiling()
     from nextword.prediction.predictor import load
 
-    blocked, allowed = _words(block), _words(allow)
-    return load(model, neural=neural, allow_offensive=allow_offensive, block=blocked, allow=allowed)
+    return load(model, **load_options(allow_offensive, block, allow, neural))
+
+
+def load_options(
+    allow_offensive: bool, block: Path | None, allow: Path | None, neural: bool | str
+) -> dict[str, Any]:
+    lists = {"block": _words(block), "allow": _words(allow)}
+    return {"neural": neural, "allow_offensive": allow_offensive, **lists}
 
 
 def _words(path: Path | None) -> list[str]:

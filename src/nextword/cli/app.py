@@ -1,0 +1,86 @@
+"""`nextword app`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nextword.cli.console import announce_compiling, notify
+from nextword.cli.models import (
+    AllowList,
+    AllowOffensive,
+    BlockList,
+    Neural,
+    NeuralModel,
+    load_options,
+)
+
+Models = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--model", "-m", help="A model file. Repeat it for a choice.", show_default="the starter"
+    ),
+]
+Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for every network.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
+AllowedHosts = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A host name by which a proxy serves the app."),
+]
+Personal = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Learn from your typing, into this file.")
+]
+Feedback = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Collect visitors' counts and ratings, never their text."),
+]
+Report = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Show this report of `nextword explore`.")
+]
+Bundle = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Write a folder for shinyapps.io or Posit Connect, and stop."),
+]
+
+
+def run_app(
+    model: Models = None,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    allow_host: AllowedHosts = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
+    personal: Personal = None,
+    feedback: Feedback = None,
+    report: Report = None,
+    bundle: Bundle = None,
+    allow_offensive: AllowOffensive = False,
+    block: BlockList = None,
+    allow: AllowList = None,
+) -> None:
+    """Serve the typing app and the HTTP API."""
+    announce_compiling()
+    from nextword.prediction.predictor import STARTER_MODEL, load
+    from nextword.web.bundle import write_bundle
+    from nextword.web.listening import serve
+    from nextword.web.site import Site, name_models
+
+    options = load_options(allow_offensive, block, allow, neural_model or neural)
+    # Writing a bundle needs no neural model: the host downloads its own.
+    used_here = options | {"neural": False} if bundle else options
+    paths = name_models(model or [STARTER_MODEL])
+    models = {name: load(path, **used_here) for name, path in paths.items()}
+    site = Site(models, report=report, feedback=feedback, personal=personal)
+    if bundle:
+        write_bundle(bundle, site, options)
+        notify(
+            f"Wrote {bundle}. Publish it with: rsconnect deploy shiny {shlex.quote(str(bundle))}"
+        )
+    else:
+        serve(site, host, port, allow_host or [], _announce)
+
+
+def _announce(address: str) -> None:
+    print(address, flush=True)
+    notify("The app is ready at that address. Ctrl+C stops it.")

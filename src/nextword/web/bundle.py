@@ -1,0 +1,56 @@
+"""A folder that shinyapps.io or Posit Connect can host."""
+
+import shutil
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from nextword.errors import NextwordError
+from nextword.web.site import Site
+from nextword.web.wheel import write_wheel
+
+_APP = '''\
+"""The nextword app. To try it here: pip install -r requirements.txt && shiny run app.py"""
+
+from pathlib import Path
+
+import nextword
+from nextword.web import Site, create_app
+
+HERE = Path(__file__).parent
+MODELS = {names!r}
+OPTIONS = {options!r}
+
+models = {{name: nextword.load(HERE / f"models/{{name}}.nextword", **OPTIONS) for name in MODELS}}
+app = create_app(Site(models, report={report}, feedback={feedback}))
+'''
+
+
+def write_bundle(folder: Path, site: Site, options: Mapping[str, Any]) -> None:
+    """Write the site's app, to load its models with these arguments of `nextword.load`."""
+    if site.personal:
+        raise NextwordError("A hosted app cannot hold one person's words. Leave out --personal.")
+    neural = options.get("neural")
+    if isinstance(neural, str) and Path(neural).expanduser().is_dir():
+        raise NextwordError(f"The host will not have {neural}. Give --neural-model a hub name.")
+    try:
+        if folder.exists() and any(folder.iterdir()):
+            raise NextwordError(f"{folder} is not empty. Name a new folder, or empty this one.")
+        (folder / "models").mkdir(parents=True)
+        for name, predictor in site.models.items():
+            shutil.copyfile(predictor.model.file.name, folder / f"models/{name}.nextword")
+        if site.report:
+            shutil.copyfile(site.report, folder / "report.html")
+        wheel = f"./{write_wheel(folder).name}{'[neural]' if neural else ''}"
+        requirements = f"shiny=={version('shiny')}\n{wheel}\n"
+        (folder / "requirements.txt").write_text(requirements, encoding="utf-8")
+        script = _APP.format(
+            names=list(site.models),
+            options={name: value for name, value in options.items() if value},
+            report=site.report and 'HERE / "report.html"',
+            feedback=site.feedback and f"HERE / {site.feedback.as_posix()!r}",
+        )
+        (folder / "app.py").write_text(script, encoding="utf-8")
+    except OSError as error:
+        raise NextwordError(f"Cannot write {folder}: {error.strerror or error}.") from error

@@ -1,0 +1,72 @@
+"""What the page says about a model: its language, what it ignores, and phrases to try."""
+
+from nextword.prediction.continuations import continuation_tree
+from nextword.prediction.predictor import Predictor
+from nextword.text.offensive import offensive_words
+
+_LANGUAGES = {
+    "cs": "Czech",
+    "da": "Danish",
+    "de": "German",
+    "el": "Greek",
+    "en": "English",
+    "es": "Spanish",
+    "fi": "Finnish",
+    "fr": "French",
+    "hu": "Hungarian",
+    "it": "Italian",
+    "nl": "Dutch",
+    "no": "Norwegian",
+    "pl": "Polish",
+    "pt": "Portuguese",
+    "ru": "Russian",
+    "sv": "Swedish",
+    "tr": "Turkish",
+    "uk": "Ukrainian",
+}
+_EXAMPLES = {
+    "de": ["Vielen Dank für ", "Ich freue mich ", "Guten Mor"],
+    "en": ["Thank you so ", "At the end of ", "I am looking forw", "Let me "],
+    "fi": ["Hyvää ", "En ole ", "Kiitos pal"],
+    "ru": ["Спасибо за ", "Я не ", "Потому ч"],
+}
+_DROPPED = {
+    "drop_punctuation": "punctuation",
+    "drop_numbers": "numbers",
+    "drop_urls": "addresses",
+    "drop_profanity": "profanity",
+    "drop_stop_words": "stop words",
+    "min_word_length": "short words",
+    "dictionary": "words outside its dictionary",
+}
+
+
+def language_name(predictor: Predictor) -> str:
+    code = predictor.model.language
+    return _LANGUAGES.get(code, code)
+
+
+def hint(predictor: Predictor) -> str:
+    language = language_name(predictor)
+    cleaning = predictor.model.settings.get("cleaning", {})
+    ignored = ["capitals", *(name for option, name in _DROPPED.items() if option in cleaning)]
+    withheld = ["numbers", "addresses", "punctuation"]
+    if not any(map(predictor.word_filter.permits, offensive_words(predictor.model.language))):
+        withheld.append("offensive words")
+    return (
+        f"{f'Type in {language}. ' if language else ''}The model ignores {_list(ignored, 'and')} "
+        f"when it reads, and never suggests {_list(withheld, 'or')}."
+    )
+
+
+def examples(predictor: Predictor) -> list[str]:
+    """Return phrases in the model's language, or else the likeliest openings of its own lines."""
+    if predictor.model.language in _EXAMPLES:
+        return _EXAMPLES[predictor.model.language]
+    suggest = predictor.without_neural().suggest
+    openings = continuation_tree(suggest, "", suggest("", 3), widths=[1])
+    return ["".join(f"{part.word} " for part in [first, *first.branches]) for first in openings]
+
+
+def _list(names: list[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,33 @@
+"""The app and the API as one ASGI application."""
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from shiny import App
+
+from nextword.web.api import create_api
+from nextword.web.feedback import FeedbackLog
+from nextword.web.guards import BodyLimit
+from nextword.web.page import STATIC_FOLDER, render_page
+from nextword.web.site import Site
+from nextword.web.visit import visit_handler
+
+# A report quotes its corpus, so it gets an origin of its own, away from the app's key.
+_REPORT_HEADERS = {"Content-Security-Policy": "sandbox allow-scripts allow-modals"}
+
+
+def create_app(site: Site) -> FastAPI:
+    app = create_api(site)
+    app.add_middleware(BodyLimit)
+    if report := site.report:
+
+        @app.get("/report", include_in_schema=False)
+        async def show_report() -> FileResponse:
+            return FileResponse(report, headers=_REPORT_HEADERS, media_type="text/html")
+
+    log = FeedbackLog(site.feedback) if site.feedback else None
+    pages = App(
+        render_page(site), visit_handler(site, log), static_assets={"/static": STATIC_FOLDER}
+    )
+    pages.sanitize_errors = True
+    app.mount("/", pages)
+    return app

@@ -1,0 +1,61 @@
+"""What one server offers its visitors."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nextword.errors import NextwordError
+from nextword.prediction.predictor import Predictor, Suggestion
+
+Question = Callable[[Predictor], list[Suggestion]]
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    models: Mapping[str, Predictor]
+    """By the name that visitors see. The first is the default."""
+    report: Path | None = None
+    feedback: Path | None = None
+    personal: Path | None = None
+    key: str = field(default_factory=lambda: secrets.token_urlsafe(16), repr=False)
+    """Only a visitor who brings it gets the personal words."""
+    neural_thread: ThreadPoolExecutor = field(
+        default_factory=lambda: ThreadPoolExecutor(1, "neural"), repr=False, init=False
+    )
+    """Neural answers take too long for the event loop, and two at once would only share cores."""
+
+    def __post_init__(self) -> None:
+        if not self.models:
+            raise NextwordError("The app needs a model, such as {'starter': nextword.load()}.")
+        if self.report and not self.report.is_file():
+            raise NextwordError(
+                f"There is no report at {self.report}. Make one with `nextword explore`."
+            )
+
+    def predictor(self, name: str | None = None) -> Predictor:
+        if name is None:
+            return next(iter(self.models.values()))
+        if name not in self.models:
+            raise NextwordError(f"model must be one of: {', '.join(self.models)}.")
+        return self.models[name]
+
+    async def ask(self, name: str | None, question: Question) -> list[Suggestion]:
+        predictor = self.predictor(name)
+        if not predictor.mixture:  # Handing so short a job to a thread would cost more than it.
+            return question(predictor)
+        return await asyncio.wrap_future(self.neural_thread.submit(question, predictor))
+
+
+def name_models(paths: Sequence[Path]) -> dict[str, Path]:
+    """Name each model after its file, numbering those that share a name."""
+    named: dict[str, Path] = {}
+    for path in paths:
+        name, number = path.stem, 1
+        while name in named:
+            number += 1
+            name = f"{path.stem}-{number}"
+        named[name] = path
+    return named

@@ -1,0 +1,56 @@
+// Words taken, hit rate and keystrokes saved, and the visitor's rating.
+
+import { box, isScripted } from "./editor.js";
+import { afterPause, byId, call } from "./page.js";
+
+const SEND_MS = 250;
+const WORD_CHARACTER = /[\p{L}\p{M}\p{N}'’]/u;
+
+let counts = { words: 0, taken: 0, keystrokes: 0, saved: 0 };
+/** The counts before the last word was taken, until the text changes again. */
+let beforeTaking = null;
+let isInWord = false;
+let rating = null;
+
+function send() {
+  if (byId("feedback")) call("count", { ...counts, rating });
+}
+
+const sendSoon = afterPause(SEND_MS, send);
+
+function display() {
+  const { words, taken, keystrokes, saved } = counts;
+  const percent = (part, whole) => `${Math.round((100 * part) / whole)}%`;
+  byId("taken").textContent = taken;
+  byId("hit-rate").textContent = words ? percent(taken, words) : "–";
+  byId("saved").textContent = saved;
+  byId("saved-share").textContent = saved ? percent(saved, saved + keystrokes) : "";
+  sendSoon();
+}
+
+export function countTaken({ word, back, forward, insert }) {
+  const words = word.split(" ").length;
+  beforeTaking = { ...counts };
+  counts.words += words;
+  counts.taken += words;
+  counts.keystrokes += 1;
+  counts.saved += Math.max(0, insert.length - back - forward - 1);
+  display();
+}
+
+box.addEventListener("input", ({ inputType = "" }) => {
+  const isKey = !isScripted && /^(insert(Text|Line|Para|Comp)|deleteContent)/.test(inputType);
+  const wasInWord = isInWord;
+  isInWord = isKey && WORD_CHARACTER.test(box.value.charAt(box.selectionStart - 1));
+  if (inputType === "historyUndo" && beforeTaking) counts = beforeTaking;
+  beforeTaking = null;
+  if (isKey) counts.keystrokes += 1;
+  if (isKey && wasInWord && !isInWord && inputType.startsWith("insert")) counts.words += 1;
+  display();
+});
+
+byId("feedback")?.addEventListener("change", (event) => {
+  rating = Number(event.target.value);
+  send();
+});
+addEventListener("pagehide", send);

@@ -14,9 +14,30 @@ from nextword.errors import NextwordError
 
 PathLike = str | os.PathLike[str]
 
+_SIGNATURE_REACH = 8
+
 
 def cache_folder() -> Path:
     return Path(os.environ.get("NEXTWORD_CACHE") or platformdirs.user_cache_dir("nextword"))
+
+
+def check_target(
+    path: PathLike, kind: str, signature: bytes, trusted_suffixes: tuple[str, ...] = ()
+) -> None:
+    """Refuse a place that cannot be written, or a file without `signature` near its start."""
+    target = Path(path).expanduser()
+    if not os.access(target.resolve().parent, os.W_OK):
+        raise NextwordError(f"Cannot write {path}: its folder is missing or read-only.")
+    if target.is_dir():
+        raise NextwordError(f"Cannot write {path}: it is a folder. Name a file.")
+    if target.is_file() and target.suffix not in trusted_suffixes and os.access(target, os.R_OK):
+        with target.open("rb") as file:
+            opening = file.read(_SIGNATURE_REACH + len(signature))
+        if opening and signature not in opening:
+            raise NextwordError(
+                f"{path} exists and is not a nextword {kind}, so it was left as it is. "
+                f"Name another place for the {kind}."
+            )
 
 
 @contextmanager

@@ -58,13 +58,14 @@ def _read_dictionary(path: PathLike) -> frozenset[str]:
 
 def _first_occurrences(sources: Sequence[Source]) -> list[NDArray[np.bool_]]:
     """Return for each line of each source whether it is the first of its kind in the corpus."""
-    digests = [np.frombuffer(b"".join(map(_digests, s.blocks())), np.uint64) for s in sources]
+    digests = [np.frombuffer(b"".join(map(line_digests, s.blocks())), np.uint64) for s in sources]
     is_first = np.zeros(sum(map(len, digests)), np.bool_)
     is_first[np.unique(np.concatenate(digests), return_index=True)[1]] = True
     return np.split(is_first, np.cumsum([len(own) for own in digests[:-1]], dtype=np.int64))
 
 
-def _digests(block: bytes) -> bytes:
+def line_digests(block: bytes) -> bytes:
+    """Return eight bytes for each line, equal for lines that are duplicates."""
     lines = block.split(b"\n")[:-1]
     return b"".join(hashlib.blake2b(line.strip(), digest_size=8).digest() for line in lines)
 

@@ -1,17 +1,17 @@
 """The counts of a corpus, and the function that calls the counting stages in turn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.bits import Cells
 from nextword.counting.rows import RowLayout, plan_partitions, scatter
 from nextword.counting.shards import Shard
 from nextword.counting.tally import MAX_TRACKED_COUNT, PartitionCounts, Tally, count_partition
 from nextword.counting.vocabulary import CorpusVocabulary
-from nextword.counting.workspace import Workspace
+from nextword.counting.workspace import Result, Workspace
 from nextword.kernels import kernel
 from nextword.text.shapes import shapes_of
 from nextword.text.strings import Ids, Positions
@@ -82,24 +82,37 @@ def _count_partitions(
     workspace: Workspace,
 ) -> list[PartitionCounts]:
     layout = RowLayout.fitting(max(len(thresholds), 2), vocabulary.words.size)
+    usual_shapes = shapes_of(vocabulary.spellings)
+
+    def count(rows: Cells, _: Positions) -> PartitionCounts:
+        return count_partition(rows, layout, thresholds, usual_shapes)
+
+    return list(map_partitions(count, shards, vocabulary, layout, workspace))
+
+
+def map_partitions(
+    job: Callable[[Cells, Positions], Result],
+    shards: Sequence[Shard],
+    vocabulary: CorpusVocabulary,
+    layout: RowLayout,
+    workspace: Workspace,
+) -> Iterator[Result]:
+    """Yield in order what `job` makes of each partition's rows, and how many each shard gave."""
     partitioning = plan_partitions(shards, vocabulary.renumberings, layout, vocabulary.words.size)
     scattered = workspace.run(
         "Partitioning",
         lambda pair: scatter(pair[0].tokens, pair[1], layout, partitioning),
         list(zip(shards, vocabulary.renumberings, strict=True)),
     )
-    count = partial(
-        count_partition,
-        layout=layout,
-        thresholds=thresholds,
-        usual_shapes=shapes_of(vocabulary.spellings),
-    )
-    sizes = np.diff(np.sum([rows.offsets for rows in scattered], axis=0))
-    return workspace.run(
-        "Counting",
-        lambda index: count(np.concatenate([rows.partition(index) for rows in scattered])),
-        np.flatnonzero(sizes).tolist(),
-    )
+
+    def gather(index: int) -> Result:
+        pieces = [rows.partition(index) for rows in scattered]
+        return job(np.concatenate(pieces), np.array([len(piece) for piece in pieces]))
+
+    filled = np.flatnonzero(np.diff(np.sum([rows.offsets for rows in scattered], axis=0))).tolist()
+    for done, result in enumerate(workspace.stream(gather, filled), 1):
+        workspace.progress("Counting", done / len(filled))
+        yield result
 
 
 def _histogram(*counts: Ids) -> NDArray[np.int64]:

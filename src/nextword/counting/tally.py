@@ -60,7 +60,14 @@ def count_partition(
     rows: Cells, layout: RowLayout, thresholds: tuple[int, ...], usual_shapes: Bytes
 ) -> PartitionCounts:
     """Count one partition. Bigrams are all kept: the unigrams' counts come from them."""
-    fields = _unpack(rows, sort_rows(rows, layout), layout)
+    return count_sorted(rows, sort_rows(rows, layout), layout, thresholds, usual_shapes)
+
+
+def count_sorted(
+    rows: Cells, ranking: Ids, layout: RowLayout, thresholds: tuple[int, ...], usual_shapes: Bytes
+) -> PartitionCounts:
+    """Count a partition whose rows `sort_rows` has ranked."""
+    fields = _unpack(rows, ranking, layout)
     words, before, shapes = fields[: layout.order], fields[-2], fields[-1]
     runs = _find_runs(words, before, np.zeros(len(usual_shapes), np.uint32))
 

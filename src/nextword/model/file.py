@@ -2,7 +2,6 @@
 
 import json
 import mmap
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.errors import NextwordError
-from nextword.files import PathLike, replacing
+from nextword.files import PathLike, check_target, replacing
 from nextword.model.pages import DamagedModelError, Pages, check_cells, fill_checksums, pages_for
 
 FORMAT_VERSION = 1
@@ -49,19 +48,7 @@ def encode_file(settings: Mapping[str, Any], arrays: Arrays) -> NDArray[np.uint6
 
 def check_model_target(path: PathLike) -> None:
     """Refuse, before any work is done, to write a model where it cannot go or over other data."""
-    target = Path(path).expanduser()
-    if not os.access(target.resolve().parent, os.W_OK):
-        raise NextwordError(f"Cannot write {path}: its folder is missing or read-only.")
-    if target.is_dir():
-        raise NextwordError(f"Cannot write {path}: it is a folder. Name a file.")
-    if target.is_file() and target.suffix != ".nextword" and os.access(target, os.R_OK):
-        with target.open("rb") as file:
-            opening = file.read(_CELL + len(_SIGNATURE))
-        if opening and not opening.endswith(_SIGNATURE):
-            raise NextwordError(
-                f"{path} exists and is not a nextword model, so it was left as it is. "
-                "Name another file for the model."
-            )
+    check_target(path, "model", _SIGNATURE, trusted_suffixes=(".nextword",))
 
 
 def write_file(path: PathLike, settings: Mapping[str, Any], arrays: Arrays) -> None:

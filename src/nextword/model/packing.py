@@ -97,6 +97,19 @@ def _rank_index(flags: NDArray[np.bool_]) -> Cells:
     return np.column_stack((bitmap, np.cumsum(counts) - counts)).ravel()
 
 
+def level_cells(counts: Sequence[int], level: int, contexts: int, bits: int) -> dict[str, int]:
+    """Return the 64-bit cells of each array of a level, given the n-grams of every level."""
+    count = counts[level]
+    return {
+        "words": cells_for(count, _word_bits(counts[0]) if level else 0),
+        "probabilities": cells_for(count, bits),
+        "maxima": cells_for(sum(tier_sizes(count)), bits),
+        "contexts": 2 * -(-count // 64) if contexts else 0,
+        "starts": cells_for(contexts + 1, width_for([*counts, 0][level + 1])),
+        "backoffs": cells_for(contexts, bits),
+    }
+
+
 def open_trie(file: ModelFile, vocabulary_size: int) -> Trie:
     """Locate a file's trie, making sure that kernels cannot be led outside its arrays."""
     with file.reading():
@@ -117,15 +130,7 @@ def open_trie(file: ModelFile, vocabulary_size: int) -> Trie:
             scales = [*description["probability_scale"], *description["backoff_scale"]]
             if not (0 <= contexts <= count and np.isfinite(scales).all()):
                 raise ValueError("level")
-            sizes = {
-                "words": cells_for(count, int(level["word_bits"])),
-                "probabilities": cells_for(count, bits),
-                "maxima": cells_for(sum(tier_sizes(count)), bits),
-                "contexts": 2 * -(-count // 64) if contexts else 0,
-                "starts": cells_for(contexts + 1, int(level["start_bits"])),
-                "backoffs": cells_for(contexts, bits),
-            }
-            for name, cells in sizes.items():
+            for name, cells in level_cells(counts, index, contexts, bits).items():
                 first, stop = file.span(f"{index + 1}.{name}")
                 if first % 8 or stop - first != 8 * cells:
                     raise ValueError(name)

@@ -34,7 +34,7 @@ def ingest(corpus: Corpus, holdout: float, seed: int, workspace: Workspace) -> I
     ingested = Ingested()
     total, done = max(1, sum(source.size for source in corpus.sources)), 0
     job = partial(_tokenize, holdout=holdout, seed=seed)
-    for shard, held_out, size in workspace.stream(job, _blocks(corpus)):
+    for shard, held_out, size in workspace.stream(job, joined_blocks(corpus)):
         ingested.shards += [shard] if shard.lines else []
         ingested.held_out += [held_out] if held_out else []
         done += size
@@ -52,7 +52,7 @@ def describe_sources(corpus: Corpus) -> str:
     return names[0] if len(names) == 1 else f"the text of {names[0]} and {len(names) - 1:,} more"
 
 
-def _blocks(corpus: Corpus) -> Iterator[bytes]:
+def joined_blocks(corpus: Corpus) -> Iterator[bytes]:
     """Yield the blocks of all sources, with small ones joined: a shard has fixed costs."""
     waiting: list[bytes] = []
     size = 0

@@ -42,6 +42,11 @@ class Source:
         """The column that is read, if the source is a table."""
         return self._layout.column if self._layout else None
 
+    @property
+    def is_from_python(self) -> bool:
+        """Whether it was given as strings, so that no command can name it."""
+        return self._found.strings
+
     def blocks(self) -> Iterator[bytes]:
         """Yield valid UTF-8 in blocks of whole lines, one document a line; the same each time."""
         reading = self._reading

@@ -1,6 +1,7 @@
 import gzip
+import importlib
+import os
 
-import kenlm
 import pytest
 import reference
 
@@ -104,6 +105,8 @@ def test_a_file_in_capitals_does_not_shout(imported):
 
 @pytest.mark.parametrize("options", [{"bits": 32}, {"prune": "0,1,2"}, {"order": 2}, {"order": 6}])
 def test_kenlm_and_our_import_read_our_export(trained, tmp_path, options):
+    # The module needs a C++ compiler, so only CI insists on it.
+    kenlm = (importlib.import_module if os.environ.get("CI") else pytest.importorskip)("kenlm")
     model = trained(reference.zipf_lines(800, 150), **options).model
     nextword.export_arpa(model, tmp_path / "out.arpa")
     peer = kenlm.Model(str(tmp_path / "out.arpa"))

@@ -7,6 +7,7 @@ from nextword.errors import NextwordError
 
 if TYPE_CHECKING:
     from nextword.evaluation.report import evaluate
+    from nextword.exploration.report import explore
     from nextword.model.arpa_export import export_arpa
     from nextword.prediction.generation import generate
     from nextword.prediction.predictor import Predictor, Suggestion, load
@@ -18,6 +19,7 @@ __all__ = [
     "Predictor",
     "Suggestion",
     "evaluate",
+    "explore",
     "export_arpa",
     "generate",
     "import_arpa",
@@ -30,6 +32,7 @@ _HOMES = {
     "Predictor": "prediction.predictor",
     "Suggestion": "prediction.predictor",
     "evaluate": "evaluation.report",
+    "explore": "exploration.report",
     "export_arpa": "model.arpa_export",
     "generate": "prediction.generation",
     "import_arpa": "training.arpa_import",

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli import arpa, clean, evaluate, generate, info, predict, train, words
+from nextword.cli import arpa, clean, evaluate, explore, generate, info, predict, train, words
 from nextword.cli.app import run_app
 from nextword.errors import NextwordError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command()(predict.predict)
 app.command()(predict.suggest)
 app.command("app")(run_app)
+app.command()(explore.explore)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(clean.clean)

@@ -1,0 +1,104 @@
+"""The vocabulary of a corpus, with each word's count in each part and what kind of word it is."""
+
+from functools import cached_property
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+from nextword.counting.shards import FORM_MASK
+from nextword.counting.vocabulary import VocabularyLimits, build_vocabulary
+from nextword.exploration.frequencies import Counts
+from nextword.exploration.survey import Survey
+from nextword.kernels import kernel
+from nextword.text.characters import encode, fold
+from nextword.text.misspellings import find_corrections
+from nextword.text.offensive import is_offensive
+from nextword.text.stopwords import stop_words
+from nextword.text.strings import Ids, Positions, Strings
+from nextword.text.tokenizer import PUNCTUATION, WORD, next_token, token_spans
+
+Flags = NDArray[np.bool_]
+
+_EXCERPT_LENGTH = 160
+
+
+class Lexicon:
+    def __init__(self, survey: Survey, language: str, *, mask_profanity: bool) -> None:
+        self.vocabulary = build_vocabulary(survey.shards, VocabularyLimits())
+        self.language = language
+        self._shards = survey.shards
+        self._masks = mask_profanity
+        self.words = self.vocabulary.words.tolist()
+        self.is_word = _are_words(self.vocabulary.words)
+        """False for punctuation and for the markers of numbers, addresses and line ends."""
+        stop = stop_words(language)
+        self.is_content = self.is_word & np.array([word not in stop for word in self.words])
+        self.is_offensive = np.array([is_offensive(word, language) for word in self.words])
+
+        self.token_counts: Counts = np.zeros((len(survey.lines) + 1, len(self.words)), np.int64)
+        """A row for each part, and a last for all."""
+        renumberings = self.vocabulary.renumberings
+        for shard, ids, part in zip(survey.shards, renumberings, survey.part_of_shard, strict=True):
+            np.add.at(self.token_counts[part], ids.words, shard.uses.sum(axis=1))
+        self.token_counts[-1] = self.vocabulary.counts
+        self.counts: Counts = self.token_counts * self.is_word
+
+    def ids_in_shard(self, index: int) -> Ids:
+        return self.vocabulary.renumberings[index].words[self._shards[index].tokens & FORM_MASK]
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words)}
+
+    @cached_property
+    def stems(self) -> tuple[list[str], Ids] | None:
+        """The distinct stems and the position of each word's, if Snowball knows the language."""
+        try:
+            stemmer = Stemmer.Stemmer(self.language, maxCacheSize=0)
+        except KeyError:
+            return None
+        stems, stem_of_word = Strings.of(stemmer.stemWords(self.words)).distinct()
+        return stems.tolist(), stem_of_word
+
+    @cached_property
+    def corrections(self) -> Positions:
+        """For each word, the id of the word that it is a likely slip for, or else its own."""
+        spellings = self.vocabulary.spellings.take(np.flatnonzero(self.is_word)).tolist()
+        counts = dict(zip(spellings, self.counts[-1, self.is_word].tolist(), strict=True))
+        corrected = np.arange(len(self.words))
+        for wrong, right in find_corrections(counts).items():
+            corrected[self.ids[wrong]] = self.ids[fold(right)]
+        return corrected
+
+    def show(self, *ids: int) -> str:
+        """Return words as the report prints them."""
+        return " ".join(self.masked_like(self.words[word], word) for word in ids)
+
+    def masked_like(self, text: str, *ids: int) -> str:
+        """Mask a word, a stem or a misspelling if one of the words behind it is offensive."""
+        return _mask(text) if self._masks and any(self.is_offensive[[*ids]]) else text
+
+    def excerpt(self, line: str) -> str:
+        """Return the start of a line as the report prints it."""
+        line = " ".join("".join(c if c.isprintable() else " " for c in line).split())
+        text = encode(line)
+        spans = token_spans(np.frombuffer(text, np.uint8)).tolist() if self._masks else []
+        for kind, start, stop in reversed(spans):
+            token = text[start:stop].decode()
+            if kind != PUNCTUATION and is_offensive(fold(token), self.language):
+                text = text[:start] + encode(_mask(token)) + text[stop:]
+        line = text.decode()
+        return line if len(line) <= _EXCERPT_LENGTH else f"{line[: _EXCERPT_LENGTH - 1]}…"
+
+
+def _mask(word: str) -> str:
+    return word[:1].ljust(len(word), "*")
+
+
+@kernel
+def _are_words(tokens: Strings) -> Flags:
+    flags = np.empty(len(tokens.offsets) - 1, np.bool_)
+    for token in range(len(flags)):
+        flags[token] = next_token(tokens.text, tokens.offsets[token])[0] == WORD
+    return flags

@@ -1,0 +1,1 @@
+"""Figures to one self-contained HTML page."""

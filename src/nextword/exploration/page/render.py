@@ -1,0 +1,82 @@
+"""Filling the page's templates, which escape whatever they print."""
+
+import shlex
+from collections.abc import Callable, Sequence
+
+import jinja2
+
+from nextword.exploration import wording
+from nextword.exploration.frequencies import Figures, share
+from nextword.exploration.page import clouds
+from nextword.exploration.page.charts import Curve, line_chart, outline
+from nextword.exploration.page.trees import lay_out_tree
+from nextword.exploration.sections.advice import COMFORTABLE_MB
+from nextword.exploration.sections.associations import CORRELATED_WORDS
+from nextword.exploration.sections.quality import STOCK_PHRASE_WORDS
+
+# Told apart with the common kinds of colour blindness too.
+_SOURCE_COLOURS = (
+    "#0072b2", "#d55e00", "#009e73", "#b5568f", "#c28a00", "#56a5d8", "#6a4fb0", "#7f7f7f",
+)  # fmt: skip
+_ALL_COLOUR = "#33465c"
+_ORDER_COLOURS = ("#14213d", "#3a5fa8", "#2a9d8f", "#d9a521", "#e76f51")
+
+
+def render(figures: Figures, *, masked: bool) -> str:
+    colours = zip(figures["sources"], _SOURCE_COLOURS, strict=False)
+    sources = [source | {"colour": colour} for source, colour in colours]
+    whole = figures["all"] | {"colour": _ALL_COLOUR} if len(sources) > 1 else sources[0]
+    views = [whole, *sources] if len(sources) > 1 else sources
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("nextword.exploration.page"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    formats = ("compact", "counted", "file_size", "language_name", "number", "percent")
+    environment.filters.update({name: getattr(wording, name) for name in formats}, shell=shlex.join)
+    environment.globals.update(
+        figures=figures,
+        sources=sources,
+        whole=whole,
+        views=views,
+        several=len(sources) > 1,
+        masked=masked,
+        charts=_charts(sources, views),
+        order_colours=_ORDER_COLOURS,
+        share=share,
+        clouds=clouds,
+        lay_out_tree=lay_out_tree,
+        comfortable_mb=COMFORTABLE_MB,
+        correlated_words=CORRELATED_WORDS,
+        stock_phrase_words=STOCK_PHRASE_WORDS,
+    )
+    return environment.get_template("report.html").render()
+
+
+def _charts(sources: Sequence[Figures], views: Sequence[Figures]) -> Figures:
+    def curves(pick: Callable[[Figures], Figures], x: str, y: str) -> list[Curve]:
+        return [(pick(view)[x], pick(view)[y], view["colour"]) for view in views]
+
+    def lengths(unit: str) -> str:
+        outlines = [outline(s[f"{unit}_per_line"]["histogram"], s["colour"]) for s in sources]
+        return line_chart(outlines, f"{unit.title()} in the line", "Share of lines", shares=True)
+
+    def ranks(view: Figures) -> str:
+        orders = zip((own["rank_frequency"] for own in view["ngrams"]), _ORDER_COLOURS, strict=True)
+        lines = [(own["ranks"], own["counts"], colour) for own, colour in orders]
+        return line_chart(lines, "Rank", "Occurrences", log="xy")
+
+    coverage = curves(lambda view: view["coverage"]["words"], "ranks", "covered")
+    return {
+        "words_per_line": lengths("words"),
+        "characters_per_line": lengths("characters"),
+        "ranks": {view["label"]: ranks(view) for view in views},
+        "growth": line_chart(
+            curves(lambda view: view["growth"], "words", "distinct"), "Words read", "Distinct words"
+        ),
+        "coverage": line_chart(
+            coverage, "Most frequent words", "Share of the text", log="x", shares=True
+        ),
+    }

@@ -1,0 +1,75 @@
+"""How large a model of this corpus would be, and the command that trains it."""
+
+import os
+import shlex
+from dataclasses import fields
+
+import numpy as np
+
+from nextword.corpus import Cleaning, Inputs, Reading
+from nextword.exploration.frequencies import Figures
+from nextword.exploration.ngrams import ORDER
+from nextword.exploration.study import Study
+from nextword.model.packing import level_cells
+from nextword.model.vocabulary import pack_vocabulary
+from nextword.training.options import Options
+
+COMFORTABLE_MB = 100
+
+# From the lightest to the heaviest.
+_PRUNINGS = ("0", "0,0,1", "0,1", "0,2", "0,4")
+
+
+def advice(study: Study, inputs: Inputs, reading: Reading, cleaning: Cleaning) -> Figures:
+    vocabulary, ngrams = study.lexicon.vocabulary, study.ngrams
+    exceptions = np.concatenate(ngrams.case_exceptions)
+    arrays = pack_vocabulary(vocabulary.words, vocabulary.spellings, exceptions)
+    vocabulary_bytes = sum(array.nbytes for array in arrays.values())
+
+    def model(order: int, prune: str) -> Figures:
+        options = Options(order=order, prune=prune)
+        places = range(order - 1), options.thresholds(0)[1:]
+        counts = [vocabulary.words.size, *ngrams.kept[places].tolist()]
+        contexts = [*ngrams.contexts[places].tolist(), 0]
+        levels = (level_cells(counts, n, contexts[n], options.bits) for n in range(order))
+        size = vocabulary_bytes + 8 * sum(sum(cells.values()) for cells in levels)
+        return {"order": order, "prune": prune, "ngrams": sum(counts), "megabytes": size / 1e6}
+
+    models = [model(order, prune) for prune in _PRUNINGS for order in range(1, ORDER + 1)]
+    usual = Options(order=ORDER).thresholds(study.views[-1].lines.words)
+    candidates = [
+        candidate
+        for candidate in models
+        if candidate["order"] == ORDER
+        and Options(order=ORDER, prune=candidate["prune"]).thresholds(0) >= usual
+    ]
+    best = next((c for c in candidates if c["megabytes"] <= COMFORTABLE_MB), candidates[-1])
+    command = [
+        *("nextword", "train", *_input_arguments(inputs, study), "-o", "model.nextword"),
+        *("--order", str(ORDER), "--prune", best["prune"]),
+        *option_arguments(reading),
+        *option_arguments(cleaning),
+    ]
+    return {"models": models, "recommended": best, "command": shlex.join(command)}
+
+
+def option_arguments(options: Reading | Cleaning) -> list[str]:
+    """Return the options that differ from the defaults, as on the command line."""
+    arguments = []
+    for option in fields(options):
+        flag, value = f"--{option.name.replace('_', '-')}", getattr(options, option.name)
+        if value != option.default:
+            arguments += [flag] if value is True else [flag, str(value)]
+    return arguments
+
+
+def _input_arguments(inputs: Inputs, study: Study) -> list[str]:
+    if any(source.is_from_python for source in study.corpus.sources):
+        return ["YOUR_TEXT.txt"]
+    if isinstance(inputs, str | os.PathLike):
+        inputs = [inputs]
+    if isinstance(inputs, list | tuple):
+        names = [os.fspath(name) for name in inputs]
+    else:  # An iterator of paths is used up by now.
+        names = [source.name for source in study.corpus.sources]
+    return [f"./{name}" if name.startswith("-") and name != "-" else name for name in names]

@@ -1,0 +1,76 @@
+"""The most frequent words, stems and n-grams."""
+
+import numpy as np
+
+from nextword.exploration.frequencies import Counts, Figures, share, spaced_ranks, top
+from nextword.exploration.lexicon import Lexicon
+from nextword.exploration.study import Study, View
+from nextword.text.stopwords import stop_words
+
+_TOP_WORDS = 60
+_TOP_NGRAMS = 20
+_FORMS_OF_A_STEM = 3
+
+
+def frequent_words(study: Study) -> list[Figures]:
+    lexicon = study.lexicon
+    has_list = bool(stop_words(lexicon.language))
+
+    def describe(counts: Counts) -> Figures:
+        content = counts * lexicon.is_content
+        stop_share = share(counts.sum() - content.sum(), counts.sum())
+        return {
+            "top_words": _ranking(lexicon, counts),
+            "top_content_words": _ranking(lexicon, content) if has_list else None,
+            "top_stems": _top_stems(lexicon, content),
+            "stop_word_share": stop_share if has_list else None,
+        }
+
+    return [describe(lexicon.counts[view.row]) for view in study.views]
+
+
+def frequent_ngrams(study: Study) -> list[Figures]:
+    def describe(view: View, order: int) -> Figures:
+        spectrum, listed = study.spectrum(view, order), study.ngrams.listed(order)
+        best = listed.take(top(listed.counts[view.row], _TOP_NGRAMS))
+        ranks = spaced_ranks(spectrum.distinct)
+        return {
+            "order": order,
+            "total": spectrum.total,
+            "distinct": spectrum.distinct,
+            "seen_once": spectrum.seen_once,
+            "in_every_source": study.ngrams.levels[order].shared,
+            "top": [
+                {"text": study.lexicon.show(*words), "count": int(count)}
+                for words, count in zip(best.words.T, best.counts[view.row], strict=True)
+            ],
+            "rank_frequency": {
+                "ranks": ranks.tolist(),
+                "counts": spectrum.count_at(ranks).tolist(),
+            },
+        }
+
+    orders = study.ngrams.levels
+    return [{"ngrams": [describe(view, order) for order in orders]} for view in study.views]
+
+
+def _ranking(lexicon: Lexicon, counts: Counts) -> list[Figures]:
+    return [{"text": lexicon.show(i), "count": int(counts[i])} for i in top(counts, _TOP_WORDS)]
+
+
+def _top_stems(lexicon: Lexicon, counts: Counts) -> list[Figures] | None:
+    if lexicon.stems is None:
+        return None
+    stems, stem_of_word = lexicon.stems
+    totals = np.bincount(stem_of_word, counts)
+
+    def describe(stem: int) -> Figures:
+        forms = np.flatnonzero(stem_of_word == stem)
+        forms = forms[top(counts[forms], _FORMS_OF_A_STEM)]
+        return {
+            "text": lexicon.masked_like(stems[stem], *forms),
+            "count": int(totals[stem]),
+            "forms": [lexicon.show(form) for form in forms],
+        }
+
+    return [describe(stem) for stem in top(totals, _TOP_NGRAMS)]

@@ -1,0 +1,43 @@
+"""The rare words: those seen once, and the likely misspellings."""
+
+import numpy as np
+
+from nextword.exploration.frequencies import Counts, Figures, share, top
+from nextword.exploration.study import Study
+
+_SEEN_ONCE = 40
+_MISSPELLINGS = 24
+
+
+def long_tail(study: Study) -> list[Figures]:
+    lexicon = study.lexicon
+    is_slip = lexicon.corrections != np.arange(len(lexicon.words))
+    lots = 1 - np.random.default_rng(study.seed).random(len(lexicon.words))
+
+    def misspelling(word: int, counts: Counts) -> Figures:
+        right = lexicon.corrections[word]
+        return {
+            "text": lexicon.masked_like(lexicon.words[word], word, right),
+            "correction": lexicon.masked_like(lexicon.words[right], word, right),
+            "count": int(counts[word]),
+        }
+
+    def describe(counts: Counts) -> Figures:
+        once, slips = counts == 1, counts * is_slip
+        # The lots order equally frequent slips, which would otherwise all start with `a`.
+        examples = top((slips + lots) * (slips > 0), _MISSPELLINGS)
+        return {
+            "seen_once": {
+                "words": int(once.sum()),
+                "share_of_vocabulary": share(once.sum(), np.count_nonzero(counts)),
+                "share_of_text": share(once.sum(), counts.sum()),
+                "examples": [lexicon.show(word) for word in np.sort(top(lots * once, _SEEN_ONCE))],
+            },
+            "misspellings": {
+                "words": int(np.count_nonzero(slips)),
+                "share_of_text": share(slips.sum(), counts.sum()),
+                "examples": [misspelling(word, counts) for word in examples],
+            },
+        }
+
+    return [describe(lexicon.counts[view.row]) for view in study.views]

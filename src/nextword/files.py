@@ -14,7 +14,19 @@ from nextword.errors import NextwordError
 
 PathLike = str | os.PathLike[str]
 
+_SIZE = re.compile(r"(?P<number>\d{0,18}\.?\d{1,18}) *((?P<prefix>[kmgt])(?P<binary>i)?)?b?")
+
 _SIGNATURE_REACH = 8
+
+
+def parse_size(size: object, option: str) -> int:
+    """Return the bytes that a whole number, or text such as `5MB` or `1.5 GiB`, stands for."""
+    match = _SIZE.fullmatch(str(size).strip().lower())
+    if match:
+        unit = (1024 if match["binary"] else 1000) ** " kmgt".index(match["prefix"] or " ")
+        if count := int(round(float(match["number"]) * unit, 3)):
+            return count
+    raise NextwordError(f"{option} takes a size such as 500kB, 5MB or 2GB, not {size!r}.")
 
 
 def cache_folder() -> Path:

@@ -40,6 +40,9 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
         facts["Cleaning"] = " ".join(option.removesuffix(" True") for option in options)
     if "prune" in model:
         facts["Pruning"] = ",".join(map(str, model["prune"])) if any(model["prune"]) else "none"
+    if "max_size" in model:
+        by_count = f"{facts['Pruning']}, then " if any(model["prune"]) else ""
+        facts["Pruning"] = f"{by_count}by entropy to fit {model['max_size']:,} bytes"
     if dropped := model.get("case_variants_dropped"):
         facts["Merged"] = f"{dropped:,} n-grams gave way to a likelier one in another case"
     return facts | {

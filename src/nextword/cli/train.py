@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 
 OutputModel = Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")]
 Bits = Annotated[int, typer.Option(help="The width of stored values: 8, 16 or 32.")]
+MaxSize = Annotated[
+    str | None,
+    typer.Option(metavar="SIZE", help="Make the best model that fits in a size such as 5MB."),
+]
 Method = Annotated[
     str, typer.Option(help="kneser-ney, katz, stupid-backoff, interpolation or backoff.")
 ]
@@ -64,6 +68,7 @@ def train(
         float, typer.Option(help="Keep the fewest words that cover this share of the text.")
     ] = 1.0,
     bits: Bits = 8,
+    max_size: MaxSize = None,
     holdout: Annotated[
         float, typer.Option(help="Set this share of the lines aside, and report on them.")
     ] = 0.0,
@@ -90,6 +95,7 @@ def train(
             vocabulary_size=vocabulary_size,
             coverage=coverage,
             bits=bits,
+            max_size=max_size,
             holdout=holdout,
             seed=reading.seed,
             threads=threads,

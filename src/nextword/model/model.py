@@ -60,6 +60,11 @@ class Draft:
     settings: dict[str, Any] = field(default_factory=dict)
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """The bytes of its file."""
+        return encode_file(self.settings, self.arrays).nbytes
+
     def open(self) -> Model:
         return Model(ModelFile(encode_file(self.settings, self.arrays).data, "The new model"))
 

@@ -36,12 +36,12 @@ class WordFilter:
     def permits(self, word: str) -> bool:
         folded = fold(word)
         return "\n" not in word and bool(
-            _are_words(Strings.of([folded]))[0] and self.passes(folded)
+            are_words(Strings.of([folded]))[0] and self.passes(folded)
         )
 
     def offerable(self, vocabulary: Vocabulary) -> Flags:
         """Return `permits` for every word of a vocabulary."""
-        flags = _are_words(vocabulary.words)
+        flags = are_words(vocabulary.words)
         suspects = self._suspects(vocabulary)
         flags[suspects] &= np.array(
             [self.passes(word) for word in vocabulary.words.take(suspects).tolist()], np.bool_
@@ -78,7 +78,7 @@ def _folded(words: Iterable[str]) -> frozenset[str]:
 
 
 @kernel
-def _are_words(words: Strings) -> Flags:
+def are_words(words: Strings) -> Flags:
     flags = np.empty(len(words.offsets) - 1, np.bool_)
     for word in range(len(flags)):
         flags[word] = _is_word(words.text, words.offsets[word], words.offsets[word + 1] - 1)

@@ -15,7 +15,7 @@ from nextword.counting.shards import FORM_MASK
 from nextword.kernels import kernel
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END, START
-from nextword.training.counted import Counted
+from nextword.training.counted import Counted, find_extensions
 from nextword.training.interpolation import BUCKETS, buckets_of
 from nextword.training.smoothing import unadjusted
 
@@ -74,7 +74,7 @@ def _leave_lines_out(counted: Counted) -> Iterator[_Evidence]:
         if depth:
             contexts = np.where(opens_line, START if depth == 1 else -1, np.roll(ngrams, 1))
             shorter = levels[depth - 1]
-            ngrams = _find(shorter.starts, level.words, contexts, words)
+            ngrams = find_extensions(shorter.starts, level.words, contexts, words)
             distinct, which = np.unique(contexts, return_inverse=True)
             kept = _sum_extensions(shorter.starts, level.counts, distinct)[which]
             totals = _take(shorter.totals, contexts)
@@ -104,19 +104,6 @@ def _take(values: Ids, positions: Positions) -> NDArray[np.float64]:
     taken = np.zeros(len(positions))
     taken[positions >= 0] = values[positions[positions >= 0]]
     return taken
-
-
-@kernel
-def _find(starts: Positions, last_words: Ids, contexts: Positions, words: Positions) -> Positions:
-    """Return where each word stands among the extensions of its context, or -1."""
-    found = np.full(len(words), -1)
-    for index, context in enumerate(contexts):
-        if context >= 0:
-            first, stop = starts[context], starts[context + 1]
-            position = first + np.searchsorted(last_words[first:stop], words[index])
-            if position < stop and last_words[position] == words[index]:
-                found[index] = position
-    return found
 
 
 @kernel

@@ -8,6 +8,7 @@ from typing import Any
 
 from nextword.counting.vocabulary import VocabularyLimits
 from nextword.errors import NextwordError
+from nextword.files import parse_size
 from nextword.model.packing import check_bits_option
 from nextword.model.tables import MAX_ORDER
 from nextword.training.methods import METHODS
@@ -31,6 +32,8 @@ class Options:
     vocabulary_size: int | None = None
     coverage: float = 1.0
     bits: int = 8
+    max_size: int | str | None = None
+    """The most that the file may take: bytes, or text such as "5MB"."""
     holdout: float = 0.0
     seed: int = 0
     threads: int | None = None
@@ -50,6 +53,7 @@ class Options:
             raise NextwordError(f"The holdout is a share such as 0.05, not {self.holdout!r}.")
         self.thresholds(0)
         self._check_method()
+        _ = self.max_bytes
 
     def _check_method(self) -> None:
         if not isinstance(self.method, str) or self.method not in METHODS:
@@ -65,10 +69,16 @@ class Options:
         parameter = METHODS[self.method].parameter
         return getattr(self, parameter.name) if parameter else None
 
+    @property
+    def max_bytes(self) -> int | None:
+        return None if self.max_size is None else parse_size(self.max_size, "--max-size")
+
     def thresholds(self, corpus_words: int) -> tuple[int, ...]:
         """Return a pruning threshold for each order."""
         if self.prune is None:
-            given = [0, 0, 1] if corpus_words >= LARGE_CORPUS_WORDS else [0]
+            # N-grams seen once may compete for spare room, unless they would flood the memory.
+            has_room = 2 * corpus_words <= min(self.max_bytes or 0, 20 * LARGE_CORPUS_WORDS)
+            given = [0] if corpus_words < LARGE_CORPUS_WORDS or has_room else [0, 0, 1]
         else:
             given = _parse_thresholds(self.prune)
         return tuple(given + given[-1:] * self.order)[: self.order]

@@ -24,6 +24,7 @@ from nextword.training.counted import Counted
 from nextword.training.ingest import Ingested, describe_sources, ingest
 from nextword.training.methods import METHODS
 from nextword.training.options import Options, sort_options
+from nextword.training.sizing import Budget, fit_to_size, limit_vocabulary
 from nextword.training.suffixes import link_suffixes
 
 MAX_SCORED_HOLDOUT_BYTES = 300_000
@@ -74,14 +75,23 @@ def run_training(
     )
 
 
-def build_draft(corpus: Corpus, text: Ingested, options: Options, workspace: Workspace) -> Draft:
-    counted = count_corpus(corpus, text, options, workspace)
-    return compile_draft(corpus, counted, options, workspace)
+def build_draft(
+    corpus: Corpus, text: Ingested, options: Options, workspace: Workspace, reserved: int = 0
+) -> Draft:
+    """Under a maximum size, `reserved` bytes are left for what will be added to the draft."""
+    counted = count_corpus(corpus, text, options, workspace, reserved)
+    return compile_draft(corpus, counted, options, workspace, reserved)
 
 
-def count_corpus(corpus: Corpus, text: Ingested, options: Options, workspace: Workspace) -> Counted:
-    thresholds = options.thresholds(text.words)
-    vocabulary = build_vocabulary(text.shards, options.vocabulary_limits(text.words))
+def count_corpus(
+    corpus: Corpus, text: Ingested, options: Options, workspace: Workspace, reserved: int = 0
+) -> Counted:
+    thresholds, limits = options.thresholds(text.words), options.vocabulary_limits(text.words)
+    if options.max_bytes:
+        reserved += sum(array.nbytes for array in pack_cleaner(corpus.cleaner)[1].values())
+        budget = Budget(options.max_bytes, reserved)
+        limits = limit_vocabulary(text.shards, limits, budget, options.order, options.bits)
+    vocabulary = build_vocabulary(text.shards, limits)
     if vocabulary.words.size == len(MARKERS):
         raise NextwordError(
             f"No word of {describe_sources(corpus)} is frequent enough to keep. "
@@ -97,7 +107,7 @@ def count_corpus(corpus: Corpus, text: Ingested, options: Options, workspace: Wo
 
 
 def compile_draft(
-    corpus: Corpus, counted: Counted, options: Options, workspace: Workspace
+    corpus: Corpus, counted: Counted, options: Options, workspace: Workspace, reserved: int = 0
 ) -> Draft:
     """Smooth and pack counts, which are left as they are."""
     method, vocabulary = METHODS[options.method], counted.vocabulary
@@ -116,12 +126,20 @@ def compile_draft(
     }
     if method.parameter and options.method_parameter is not None:
         settings["parameter"] = {method.parameter.name: float(options.method_parameter)}
-    tables = smooth(counted.levels, counted.suffixes, workspace)
-    workspace.progress("Smoothing", 1)
-    workspace.progress("Writing", 0)
-    levels, arrays = pack_trie(tables, options.bits, workspace.stream)
-    words = pack_vocabulary(vocabulary.words, vocabulary.spellings, counted.case_exceptions)
-    return Draft(settings | {"levels": levels}, arrays | words | corrections)
+
+    def build(kept: Counted) -> Draft:
+        tables = smooth(kept.levels, kept.suffixes, workspace)
+        workspace.progress("Smoothing", 1)
+        if not options.max_bytes:
+            workspace.progress("Writing", 0)
+        levels, arrays = pack_trie(tables, options.bits, workspace.stream)
+        words = pack_vocabulary(vocabulary.words, vocabulary.spellings, kept.case_exceptions)
+        return Draft(settings | {"levels": levels}, arrays | words | corrections)
+
+    if not options.max_bytes:
+        return build(counted)
+    settings["max_size"] = options.max_bytes
+    return fit_to_size(counted, build, Budget(options.max_bytes, reserved), workspace)
 
 
 def _score_holdout(model: Model, blocks: list[bytes]) -> Figures | None:

@@ -1,0 +1,132 @@
+"""Entropy pruning (Stolcke, 1998): keeping the n-grams without which the model would change most.
+
+Kneser-Ney's lower orders hold only what the longer n-grams leave to them, which misleads both the
+choice and the pruned model. So worth is judged on plain counts, and a pruned n-gram's count goes
+back to its suffix (Siivola and others, 2007) before any method smooths what is left.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from nextword.counting.counts import CountedLevel
+from nextword.counting.workspace import Workspace
+from nextword.kernels import inner_kernel, kernel
+from nextword.model.mass import LN_10
+from nextword.model.search import Flags
+from nextword.model.tables import Floats
+from nextword.prediction.filtering import are_words
+from nextword.text.strings import Ids, Positions
+from nextword.training.counted import Counted
+from nextword.training.kneser_ney import kneser_ney
+from nextword.training.smoothing import unadjusted
+from nextword.training.suffixes import link_suffixes
+
+# Only likely words are ever shown, so entropy is weighted by this power of the probability. More
+# of it helps next words and hurts completions.
+LIKELIHOOD_POWER = 0.3
+# Punctuation and markers are never offered, but they do count in the probability of a phrase.
+NOT_A_WORD_WEIGHT = 0.2
+TIE_BREAK = 1e-3
+
+
+def ngram_worths(counted: Counted, workspace: Workspace) -> list[Floats]:
+    """Return the worth of each n-gram, which is never above that of its context or its suffix."""
+    plain = unadjusted(counted.levels)
+    levels = [
+        replace(level, counts_of_counts=original.counts_of_counts)
+        for level, original in zip(plain, counted.levels, strict=True)
+    ]
+    tables = kneser_ney(levels, counted.suffixes, workspace)
+    is_word = are_words(counted.vocabulary.words)
+    worths = [np.zeros(len(level.words), np.float32) for level in levels]
+    for depth in range(len(levels) - 1, 0, -1):
+        contexts, table, lower = levels[depth - 1], tables[depth], tables[depth - 1]
+        job = partial(
+            _appraise,
+            (contexts.starts, contexts.totals, lower.backoffs, worths[depth - 1]),
+            (table.words, counted.suffixes[depth], table.probabilities, worths[depth]),
+            lower.probabilities,
+            is_word,
+        )
+        workspace.run_in_slices(job, len(contexts.words))
+        np.maximum.at(worths[depth - 1], counted.suffixes[depth], worths[depth])
+    worths[0][:] = np.inf  # The vocabulary is settled before counting.
+    return worths
+
+
+def keep_worthier(
+    levels: Sequence[CountedLevel], worths: Sequence[Floats], least: float, workspace: Workspace
+) -> tuple[list[CountedLevel], list[Ids]]:
+    """Return the n-grams that are worth at least `least`, and their suffix links."""
+    kept = [np.flatnonzero(worth >= least) for worth in worths]
+    pruned = [
+        CountedLevel(
+            words=level.words[own],
+            counts=level.counts[own],
+            adjusted=level.counts[own],
+            totals=plain.totals[own],
+            starts=longer.searchsorted(np.append(level.starts[own], level.starts[-1])),
+            counts_of_counts=level.counts_of_counts,
+        )
+        for level, plain, own, longer in zip(
+            levels, unadjusted(levels), kept, [*kept[1:], kept[0][:0]], strict=True
+        )
+    ]
+    suffixes = link_suffixes(pruned, workspace)
+    # A kept n-gram stands for one use of its suffix, and a pruned one for all of its uses.
+    for depth in range(1, len(pruned)):
+        np.subtract.at(pruned[depth - 1].adjusted, suffixes[depth], pruned[depth].counts - 1)
+    for contexts, level in pairwise(pruned):
+        job = partial(_lower_totals, contexts.starts, contexts.totals, level.counts, level.adjusted)
+        workspace.run_in_slices(job, len(contexts.words))
+    return pruned, suffixes
+
+
+@kernel
+def _appraise(
+    contexts: tuple[Positions, Ids, Floats, Floats],
+    ngrams: tuple[Ids, Ids, Floats, Floats],
+    lower_probabilities: Floats,
+    is_word: Flags,
+    first_context: int,
+    stop_context: int,
+) -> None:
+    starts, totals, backoffs, context_worths = contexts
+    words, suffixes, probabilities, worths = ngrams
+    for context in range(first_context, stop_context):
+        backoff = math.exp(LN_10 * backoffs[context])
+        for entry in range(starts[context], starts[context + 1]):
+            probability = math.exp(LN_10 * probabilities[entry])
+            lower = math.exp(LN_10 * lower_probabilities[suffixes[entry]])
+            worth = totals[context] * max(_relative_entropy(probability, lower, backoff), 1e-20)
+            worth *= probability**LIKELIHOOD_POWER
+            worth *= 1 if is_word[words[entry]] else NOT_A_WORD_WEIGHT
+            # Rare n-grams tie by the thousand, and a size could not be met closely.
+            worth *= 1 + TIE_BREAK * (entry * 40503 % 65536) / 65536
+            worths[entry] = max(worths[entry], worth)
+            context_worths[context] = max(context_worths[context], worths[entry])
+
+
+@inner_kernel
+def _relative_entropy(probability: float, lower: float, backoff: float) -> float:
+    """Return how far a context's distribution moves if one word's own share goes to its backoff.
+
+    As in Stolcke's formula, all other words are taken to be reached by backing off.
+    """
+    raised = backoff + probability - backoff * lower
+    own = probability * math.log(probability / (raised * lower))
+    return own + backoff * (1 - lower) * math.log(backoff / raised)
+
+
+@kernel
+def _lower_totals(
+    starts: Positions, totals: Ids, counts: Ids, adjusted: Ids, first: int, stop: int
+) -> None:
+    for context in range(first, stop):
+        for entry in range(starts[context], starts[context + 1]):
+            totals[context] -= counts[entry] - adjusted[entry]

@@ -7,7 +7,7 @@ from nextword.prediction.predictor import Suggestion
 
 # A straight quote opens where it follows a space or another opener, and closes elsewhere.
 _AWAITS_WORD = re.compile(r"""(?:(?:\A|[\s(\[{„‚¿¡—–])["'“‘«»*]*|\S[-/])\Z""")
-_CLINGS_LEFT = re.compile(r"""[.,;:!?…)\]}%”’]|["'»“](?!\w)""")
+_CLINGS_LEFT = re.compile(r"""[.,;:!?…)\]}%”’]|["'»“](?!\w)|-\w""")
 _LOOK_BACK = 8
 
 

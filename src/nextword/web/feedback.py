@@ -24,7 +24,7 @@ class Counts(Message):
     taken: Count = 0
     keystrokes: Count = 0
     saved: Count = 0
-    rating: int | None = Field(None, ge=1, le=5, strict=True)
+    rating: int | None = Field(default=None, ge=1, le=5, strict=True)
 
 
 class FeedbackLog:

@@ -29,7 +29,7 @@ class Message(BaseModel):
 
 class Query(Message):
     text: Text = Field(examples=["thanks for the fo"])
-    model: str | None = Field(None, description="A name from /api/health; by default the first.")
+    model: str | None = Field(default=None, description="A name from /api/health, or the first.")
 
 
 class WordsQuery(Query):

@@ -54,7 +54,10 @@ def visit_handler(
         _show_ranking(site, inputs, session)
         session.allow_reconnect("force")
         session.set_message_handler("uploadInit", None)  # Shiny lets any client store files.
-        session.on_flushed(lambda: session.send_custom_message("ready", {}))
+
+        @session.on_flushed
+        async def _ready() -> None:
+            await session.send_custom_message("ready", {})
 
     return start
 

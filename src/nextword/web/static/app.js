@@ -1,5 +1,6 @@
 // The tabs, the model switch and the editor's buttons.
 
+import { startVisit } from "./counts.js";
 import { box, replace } from "./editor.js";
 import { byId, notify, onSession } from "./page.js";
 import { ask } from "./suggestions.js";
@@ -56,4 +57,7 @@ byId("copy").addEventListener("click", () => {
 byId("model").addEventListener("change", showModel);
 
 showModel();
-onSession(identify);
+onSession(() => {
+  startVisit();
+  identify();
+});

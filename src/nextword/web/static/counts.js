@@ -1,19 +1,28 @@
 // Words taken, hit rate and keystrokes saved, and the visitor's rating.
 
-import { box, isScripted } from "./editor.js";
+import { box, isScripted, WORD_CHARACTER } from "./editor.js";
 import { afterPause, byId, call } from "./page.js";
 
 const SEND_MS = 250;
-const WORD_CHARACTER = /[\p{L}\p{M}\p{N}'’]/u;
 
 let counts = { words: 0, taken: 0, keystrokes: 0, saved: 0 };
 /** The counts before the last word was taken, until the text changes again. */
 let beforeTaking = null;
 let isInWord = false;
 let rating = null;
+let reported = { ...counts };
+let earlier = reported;
 
 function send() {
-  if (byId("feedback")) call("count", { ...counts, rating });
+  if (!byId("feedback")) return;
+  const sent = { ...counts };
+  const since = Object.keys(sent).map((name) => [name, Math.max(0, sent[name] - earlier[name])]);
+  call("count", { ...Object.fromEntries(since), rating }, () => (reported = sent));
+}
+
+/** The server wrote a lost session's counts down as a visit, so they are not sent again. */
+export function startVisit() {
+  earlier = reported;
 }
 
 const sendSoon = afterPause(SEND_MS, send);

@@ -4,6 +4,7 @@ import { byId } from "./page.js";
 
 export const box = byId("text");
 
+export const WORD_CHARACTER = /[\p{L}\p{M}\p{N}'’]/u;
 const CLINGS_LEFT = /^[.,;:!?…)\]}%'’”]$/;
 
 /** The text and cursor just after a taken word, while its space may still give way. */
@@ -30,6 +31,11 @@ export function apply({ back, forward, insert }) {
 function closesQuote(key, before) {
   return key === '"' && before.slice(before.lastIndexOf("\n") + 1).split('"').length % 2 === 0;
 }
+
+// Undo selects what it brings back, and the next key would wipe that out.
+box.addEventListener("input", ({ inputType }) => {
+  if (inputType === "historyUndo") box.selectionStart = box.selectionEnd;
+});
 
 box.addEventListener("beforeinput", (event) => {
   const cursor = box.selectionStart;

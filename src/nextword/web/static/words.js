@@ -1,12 +1,14 @@
 // The visitor's own words: blocking for everyone, and learning for the one who has the key.
 
-import { box, isScripted } from "./editor.js";
+import { box, isScripted, WORD_CHARACTER } from "./editor.js";
 import { byId, call, notify } from "./page.js";
 import { ask } from "./suggestions.js";
 
 const ENDS_SENTENCE = /(?:[.!?…]["'”’)]*\s|\n)$/;
-const DONE = { add: "Added", block: "Will not suggest", forget: "Took off your list:" };
+const DONE = { add: "is added", block: "is blocked", forget: "is off your list" };
 
+/** A guest's blocks live in the session, so a new session has to hear of them again. */
+const guestChanges = [];
 let isOwner = false;
 /** The text before this place was learned or passed over, so nothing is counted twice. */
 let learnedUpTo = 0;
@@ -19,7 +21,9 @@ export function identify() {
     sessionStorage.setItem("key", key);
     history.replaceState(null, "", location.pathname);
   }
+  for (const message of guestChanges) call("change_word", message);
   call("identify", { key: sessionStorage.getItem("key") ?? "" }, (answer) => {
+    if (isOwner && !answer.owner) notify("Learning is off. Open the link that the app printed.");
     isOwner = answer.owner;
     byId("paused").checked = answer.paused;
     for (const part of document.querySelectorAll(".owner")) part.hidden = !isOwner;
@@ -31,7 +35,11 @@ export function identify() {
 }
 
 export function learn(end = box.value.length) {
-  if (isOwner && end > learnedUpTo) call("learn", { text: box.value.slice(learnedUpTo, end) });
+  const text = box.value;
+  let start = learnedUpTo;
+  // A word that has grown since is learned whole, not by its ending.
+  while (start > 0 && WORD_CHARACTER.test(text.charAt(start))) start -= 1;
+  if (isOwner && end > learnedUpTo) call("learn", { text: text.slice(start, end) });
   learnedUpTo = Math.max(learnedUpTo, end);
 }
 
@@ -52,7 +60,10 @@ box.addEventListener("input", ({ inputType = "" }) => {
 });
 
 function change(action, word) {
-  call("change_word", { action, word }, () => notify(`${DONE[action]} “${word}”.`));
+  call("change_word", { action, word }, () => {
+    notify(`“${word}” ${DONE[action]}.`);
+    if (!isOwner) guestChanges.push({ action, word });
+  });
   ask();
 }
 
@@ -89,5 +100,5 @@ byId("wipe").addEventListener("click", () => {
   ask();
 });
 
-addEventListener("hashchange", identify);
+addEventListener("hashchange", () => isOwner || identify());
 addEventListener("pagehide", () => learn());

@@ -1,0 +1,45 @@
+"""Starting the real command and a real browser, for the tests and the benchmark."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+
+
+class Server(NamedTuple):
+    link: str
+    """As printed, with the key if there is one."""
+    process: subprocess.Popen
+
+    @property
+    def url(self):
+        return self.link.partition("#")[0]
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(list(map(str, command)), text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def serving(*arguments, port=0, **options):
+    command = [sys.executable, "-m", "nextword", "app", "--port", port, *arguments]
+    with running(command, stdout=subprocess.PIPE, **options) as process:
+        link = process.stdout.readline().strip()
+        assert link, "The app did not start."
+        yield Server(link, process)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)

@@ -1,7 +1,6 @@
-import os
 
 import pytest
-from web.serving import CHROMIUM, chromium, serving
+from web.serving import chromium, serving
 from web.visitor import Visitor
 
 import nextword
@@ -51,9 +50,6 @@ def server(model_files, files):
 
 @pytest.fixture(scope="package")
 def browser():
-    if not CHROMIUM:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("The browser tests need Chromium on the PATH.")
     with chromium() as launched:
         yield launched
 

@@ -1,11 +1,13 @@
 """Starting the real command and a real browser, for the tests and the benchmark."""
 
+import os
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
@@ -41,5 +43,8 @@ def serving(*arguments, port=0, **options):
 
 @contextmanager
 def chromium():
+    if not CHROMIUM:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("The browser tests need Chromium on the PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)

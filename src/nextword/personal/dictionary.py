@@ -225,10 +225,8 @@ def _digest(database: Connection, word: str) -> int:
 def _erase(database: Connection, words: Iterable[str]) -> bool:
     listed = "(SELECT value FROM json_each(:words))"
     values = {"words": json.dumps(list(words), ensure_ascii=False)}
-    database.execute(
-        f"DELETE FROM phrases WHERE word IN {listed} OR previous IN {listed} OR earlier IN {listed}",
-        values,
-    )
+    mentions = " OR ".join(f"{column} IN {listed}" for column in ("earlier", "previous", "word"))
+    database.execute(f"DELETE FROM phrases WHERE {mentions}", values)
     _revise(database, is_reset=True)
     return database.execute(f"DELETE FROM words WHERE word IN {listed}", values).rowcount > 0
 

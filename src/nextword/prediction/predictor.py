@@ -15,6 +15,9 @@ from nextword.prediction.cursor import WINDOW, Cursor, read_cursor
 from nextword.prediction.filtering import WordFilter
 from nextword.prediction.neural import open_mixture
 from nextword.prediction.ngrams import Candidate, NgramCandidates
+from nextword.prediction.typos.context import ContextReader
+from nextword.prediction.typos.corrections import Corrector
+from nextword.prediction.typos.speller import Speller
 
 if TYPE_CHECKING:
     from nextword.prediction.neural.mixture import Mixture
@@ -40,11 +43,17 @@ class Predictor:
     mixture: "Mixture | None" = None
     """Set by `load` in neural mode."""
 
-    def __init__(self, model: Model, word_filter: WordFilter | None = None) -> None:
+    def __init__(
+        self, model: Model, word_filter: WordFilter | None = None, *, typos: bool = True
+    ) -> None:
         self.model = model
+        self.typos = typos
         self.word_filter = word_filter or WordFilter(model.language)
         with model.file.reading():
             self.ngrams = NgramCandidates(model, self.word_filter.offerable(model.vocabulary))
+        self.speller = Speller(model.vocabulary, self.ngrams.offer)
+        self._context = ContextReader(model, self.ngrams.offer, self.speller)
+        self._corrector = Corrector(model, self.ngrams, self.speller)
 
     def __repr__(self) -> str:
         return f"<Predictor {self.model.file.name!r}>"
@@ -97,7 +106,11 @@ class Predictor:
         return [Suggestion(choice, weight / total, len(text)) for choice, weight in ranked]
 
     def cursor(self, text: str) -> Cursor:
-        return read_cursor(checked_text(text), self.model.vocabulary.index, self.model.cleaner)
+        cursor = read_cursor(checked_text(text), self.model.vocabulary.index, self.model.cleaner)
+        try:
+            return self._context.repair(cursor) if self.typos else cursor
+        except DamagedModelError:
+            raise DamagedModelError(self.model.file.name) from None
 
     def cursor_after(self, phrase: str) -> Cursor:
         """Return the cursor for a new word after `phrase`."""
@@ -106,10 +119,13 @@ class Predictor:
 
     def candidates(self, cursor: Cursor, k: int) -> list[Candidate]:
         """Return the best `k` words that the filter permits, before casing."""
+        count = checked_k(k)
         try:
             if self.mixture:
-                return self.mixture.best(cursor, checked_k(k), self.ngrams.best)
-            return self.ngrams.best(cursor, checked_k(k))
+                exact = self.mixture.best(cursor, count, self.ngrams.best)
+            else:
+                exact = self.ngrams.best(cursor, count)
+            return self._corrector.extend(cursor, exact, count) if self.typos else exact
         except DamagedModelError:
             raise DamagedModelError(self.model.file.name) from None
 
@@ -122,6 +138,7 @@ def load(
     path: PathLike | None = None,
     *,
     neural: bool | PathLike = False,
+    typos: bool = True,
     allow_offensive: bool = False,
     block: Iterable[str] = (),
     allow: Iterable[str] = (),
@@ -129,6 +146,7 @@ def load(
     """Open a model file, or without a path the English starter model.
 
     `neural` mixes in a pretrained model: True for the default, else a hub name or a folder.
+    Without `typos`, every word is taken as it is spelled, so the best k are the model's own.
     Words in `block` are never offered. Offensive words are offered only if they are in `allow`,
     or with `allow_offensive`.
     """
@@ -136,7 +154,7 @@ def load(
     word_filter = WordFilter(
         model.language, allow_offensive=allow_offensive, block=block, allow=allow
     )
-    predictor = Predictor(model, word_filter)
+    predictor = Predictor(model, word_filter, typos=typos)
     predictor.mixture = open_mixture(neural, model, word_filter) if neural else None
     return predictor
 

@@ -135,7 +135,7 @@ class Session:
         return {
             word: vocabulary.spelling(number)
             for word, number in zip(words, ids, strict=True)
-            if number != UNKNOWN
+            if number != UNKNOWN and not self.predictor.speller.is_misspelling(word, number)
         }
 
     def _passed(self, text: str, start: int) -> set[str]:

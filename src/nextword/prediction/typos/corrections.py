@@ -1,0 +1,123 @@
+"""Corrections of the word being typed, weighed against its exact completions."""
+
+import math
+from operator import itemgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.kernels import kernel
+from nextword.model.mass import LN_10, Offer, offerable_mass
+from nextword.model.model import Model
+from nextword.model.search import best_words
+from nextword.model.trie import Trie, look_up, match_history
+from nextword.model.vocabulary import CaseExceptions, shape_after
+from nextword.prediction.cursor import Cursor
+from nextword.prediction.ngrams import Candidate, NgramCandidates
+from nextword.prediction.typos.search import NO_EDIT, ONE_EDIT, Readings
+from nextword.prediction.typos.speller import CHANCES, Speller
+from nextword.text.characters import fold
+from nextword.text.strings import Ids
+
+MOST_CORRECTIONS = 6
+"""Whatever `k` is, so that a word's probability does not depend on it."""
+
+RARE_PREFIX = 4e-5
+"""Above this unigram probability, a prefix is taken to be spelled right, and costs no search."""
+UNFINISHED = 0.015
+"""The weight of a correction that is also a completion, beside one of the whole word."""
+RUNNER_UP = 0.05
+"""The weight of the edits after the best, where they would crowd out exact completions."""
+LEAST_ODDS = 0.15
+"""A reading that is less likely than this beside the exact one, out of context, is not followed."""
+
+_COMPLETIONS = 3
+
+
+class Corrector:
+    def __init__(self, model: Model, ngrams: NgramCandidates, speller: Speller) -> None:
+        self._model, self._ngrams, self._speller = model, ngrams, speller
+
+    def extend(self, cursor: Cursor, exact: list[Candidate], count: int) -> list[Candidate]:
+        """Return the best `count` of exact completions, which keep their order, and corrections."""
+        speller, typed = self._speller, cursor.typed
+        if len(typed) < 2:
+            return exact
+        own = speller.probability(cursor.first_word, cursor.stop_word)
+        if own < RARE_PREFIX:
+            allowance = ONE_EDIT
+        elif typed.lower() in speller.unmarked:
+            allowance = NO_EDIT
+        else:
+            return exact
+        readings = speller.readings(fold(typed), own * LEAST_ODDS, allowance)
+        if readings is None or len(readings) <= (own > 0):
+            return exact
+        corrections, exact_mass = self._corrections(cursor, readings)
+        if not corrections:
+            return exact
+        corrected = sum([weight for _, weight in corrections])
+        # Another model may know a word that the n-grams lack.
+        scale = max(exact_mass, corrected if not own else 0.0) if exact else 0.0
+        whole = corrected + scale
+        merged = {fold(word): (word, share * scale / whole) for word, share in exact}
+        for word, weight in corrections:
+            merged.setdefault(fold(word), (word, weight / whole))
+        return sorted(merged.values(), key=itemgetter(1), reverse=True)[:count]
+
+    def _corrections(self, cursor: Cursor, readings: Readings) -> tuple[list[Candidate], float]:
+        model = self._model
+        rows, exact_mass = _weigh(
+            model.trie,
+            self._ngrams.offer,
+            model.vocabulary.exceptions,
+            cursor.history,
+            cursor.first_word,
+            cursor.stop_word,
+            readings,
+            UNFINISHED,
+        )
+        best: dict[int, Candidate] = {}
+        for weight, word, shape, chance in sorted(rows.tolist(), key=lambda row: (-row[0], row[1])):
+            if word not in best:
+                if best and exact_mass > 0 and chance < CHANCES.mark:
+                    weight *= RUNNER_UP
+                best[word] = self._ngrams.spell(int(word), int(shape)), weight
+                if len(best) == MOST_CORRECTIONS:
+                    break
+        return list(best.values()), exact_mass
+
+
+@kernel
+def _weigh(
+    trie: Trie,
+    offer: Offer,
+    exceptions: CaseExceptions,
+    history: Ids,
+    first_word: int,
+    stop_word: int,
+    readings: Readings,
+    unfinished: float,
+) -> tuple[NDArray[np.float64], float]:
+    """Return the corrections, as rows of weight, word, shape and chance; and the exact mass."""
+    matches = match_history(trie, history)
+    rows, count = np.empty((len(readings) * (_COMPLETIONS + 1), 4)), 0
+    for reading in readings:
+        first, stop = reading.first, reading.stop
+        if first_word <= first and stop <= stop_word:
+            continue
+        words, scores = best_words(
+            trie, matches, offer.offerable, first, stop, np.int64(_COMPLETIONS)
+        )
+        for place in range(-1 if reading.is_word else 0, len(words)):
+            word = first if place < 0 else np.int64(words[place])
+            score = (
+                look_up(trie, matches, word, len(matches) - 1)[0] if place < 0 else scores[place]
+            )
+            if offer.offerable[word] and not first_word <= word < stop_word:
+                weight = math.exp(LN_10 * score) * reading.chance
+                rows[count, 0] = weight if place < 0 else weight * unfinished
+                rows[count, 1], rows[count, 2] = word, shape_after(exceptions, history[-1], word)
+                rows[count, 3] = reading.chance
+                count += 1
+    return rows[:count], offerable_mass(trie, matches, offer, first_word, stop_word)

@@ -130,12 +130,12 @@ def test_a_word_list_spends_the_size_on_words(trained):
     assert 17_000 < model.file.size <= 20_000
 
 
-def test_what_a_shorter_context_predicts_as_well_goes_first(trained):
-    lines = [*LINES, *["red hot pepper"] * 40, *["one hot day"] * 100, *["to san francisco"] * 200]
-    model = trained(lines, order=3, max_size="6kB").model
-    trigrams = spell_out(model.tables(), model.vocabulary.words.tolist())[2]
-    assert ("red", "hot", "pepper") in trigrams
-    assert ("to", "san", "francisco") not in trigrams
+def test_a_rare_phrase_outweighs_a_frequent_one_that_a_shorter_context_predicts(workspace):
+    lines = [*LINES, *["red hot pepper"] * 20, *["one hot day"] * 100, *["to san francisco"] * 200]
+    counted = run(count_corpus, lines, workspace, order=3)
+    ngrams = spell_out(counted.levels, counted.vocabulary.words.tolist())
+    worths = by_ngram(ngrams, ngram_worths(counted, workspace))
+    assert worths["red", "hot", "pepper"] > 10 * worths["to", "san", "francisco"]
 
 
 def test_a_spelling_after_a_word_stays_with_its_bigram(trained):

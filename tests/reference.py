@@ -41,6 +41,16 @@ def count_ngrams(lines, order):
     return counts
 
 
+def word_ngrams(lines, order):
+    """Count the n-grams that are words only, as the report does."""
+    counts = Counter()
+    for line in lines:
+        words = [t if t[0] != "<" and any(map(str.isalpha, t)) else None for t in tokenize(line)]
+        ngrams = zip(*(words[start:] for start in range(order)), strict=False)
+        counts.update(" ".join(ngram) for ngram in ngrams if all(ngram))
+    return counts
+
+
 def adjust_counts(counts, order):
     continuations = Counter(ngram[1:] for ngram in counts if len(ngram) > 1)
     return {

@@ -3,6 +3,7 @@
 A finding appears only if the figures bear it out, so a small corpus gets few.
 """
 
+import textwrap
 from collections.abc import Callable, Iterable
 
 from nextword.exploration.frequencies import Figures, share
@@ -21,7 +22,7 @@ def findings(figures: Figures) -> list[Figures]:
 
 
 def _quoted(entries: Iterable[Figures]) -> str:
-    return listing(f"“{entry['text']}”" for entry in entries)
+    return listing(f"“{textwrap.shorten(entry['text'], 72, placeholder='…')}”" for entry in entries)
 
 
 def _size(figures: Figures) -> Finding:
@@ -99,7 +100,11 @@ def _sparsity(figures: Figures) -> Finding:
 
 
 def _keywords(figures: Figures) -> Finding:
-    marked = [source for source in figures["sources"] if len(source["keywords"]) >= 3]
+    marked = [
+        source
+        for source in figures["sources"]
+        if sum(word["times_as_frequent"] >= 1.5 for word in source["keywords"][:3]) == 3
+    ]
     clauses = [f"{_quoted(source['keywords'][:3])} mark {source['label']}" for source in marked[:4]]
     return ("The sources differ in wording.", f"{'; '.join(clauses)}.") if marked else None
 
@@ -131,12 +136,12 @@ def _foreign(figures: Figures) -> Finding:
     headline = (
         f"Nearly all of it is {language}." if amount < 0.02 else f"Not all of it is {language}."
     )
-    basis = f"Of {foreign['lines_examined']:,} sampled lines," if foreign["estimated"] else "Here,"
+    examined = f"{foreign['lines_examined']:,} {'sampled ' * foreign['estimated']}lines"
     if not amount:
-        return headline, f"{basis} no line is clearly in another language."
+        return headline, f"None of the {examined} is clearly in another language."
     return headline, (
-        f"{basis} {percent(amount)} seem to be in another language, most often "
-        f"{language_name(foreign['languages'][0]['language'])}."
+        f"Other languages, led by {language_name(foreign['languages'][0]['language'])}, show in "
+        f"{foreign['lines_found']:,} of the {examined}: about {percent(amount)} of all lines."
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,8 @@ Counts = NDArray[np.int64]
 Figures = dict[str, Any]
 
 
-def share(part: float, whole: float) -> float:
-    return float(part / whole) if whole else 0.0
+def share(part: SupportsFloat, whole: SupportsFloat) -> float:
+    return float(part) / float(whole) if whole else 0.0
 
 
 def histogram(values: NDArray[np.integer[Any]]) -> Counter[int]:

@@ -30,10 +30,15 @@ class Lexicon:
         self._shards = survey.shards
         self._masks = mask_profanity
         self.words = self.vocabulary.words.tolist()
+        """Folded, as they are matched."""
+        self.written = self.vocabulary.spellings.convert(str.lower).tolist()
+        """In small letters, which unlike folding leaves `weiß` as it is."""
         self.is_word = _are_words(self.vocabulary.words)
         """False for punctuation and for the markers of numbers, addresses and line ends."""
         stop = stop_words(language)
         self.is_content = self.is_word & np.array([word not in stop for word in self.words])
+        self.is_topical = self.is_content & np.array([len(word) > 1 for word in self.words])
+        """Content words but for single letters, which are mostly pieces of `p.m.` or `U.S.`."""
         self.is_offensive = np.array([is_offensive(word, language) for word in self.words])
 
         self.token_counts: Counts = np.zeros((len(survey.lines) + 1, len(self.words)), np.int64)
@@ -68,16 +73,19 @@ class Lexicon:
         counts = dict(zip(spellings, self.counts[-1, self.is_word].tolist(), strict=True))
         corrected = np.arange(len(self.words))
         for wrong, right in find_corrections(counts).items():
-            corrected[self.ids[wrong]] = self.ids[fold(right)]
+            # Folding a tidied spelling can reorder rare accents.
+            if wrong in self.ids and fold(right) in self.ids:
+                corrected[self.ids[wrong]] = self.ids[fold(right)]
         return corrected
 
     def show(self, *ids: int) -> str:
         """Return words as the report prints them."""
-        return " ".join(self.masked_like(self.words[word], word) for word in ids)
+        return " ".join(self.masked_like(self.written[word], word) for word in ids)
 
     def masked_like(self, text: str, *ids: int) -> str:
-        """Mask a word, a stem or a misspelling if one of the words behind it is offensive."""
-        return _mask(text) if self._masks and any(self.is_offensive[[*ids]]) else text
+        """Mask a word or a stem if a word behind it is offensive, or a slip for one that is."""
+        meant = [*ids, *self.corrections[[*ids]]]
+        return _mask(text) if self._masks and any(self.is_offensive[meant]) else text
 
     def excerpt(self, line: str) -> str:
         """Return the start of a line as the report prints it."""

@@ -7,9 +7,10 @@ those rows came from split the count by part, with no second sort.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nextword.bits import Cells
 from nextword.counting.counts import map_partitions
@@ -167,7 +168,7 @@ def _walk(
         _count_kept(tally.counts, parents[-1], found.kept[level], found.contexts[level])
 
         is_listed = is_plain & (is_rooted | (tally.counts >= least))
-        chosen = np.flatnonzero(is_listed)
+        chosen: NDArray[np.integer[Any]] = np.flatnonzero(is_listed)
         counts = np.zeros((len(lexicon.counts), len(chosen)), np.int64)
         _split_by_part(first_rows[chosen], tally.counts[chosen], parts, counts)
         once = np.bincount(parts[first_rows[is_plain & ~is_listed]], minlength=len(counts) - 1)
@@ -209,7 +210,7 @@ def _split_by_part(first_rows: Ids, totals: Ids, parts: Bytes, counts: Counts) -
 @kernel
 def _count_kept(counts: Ids, parents: Ids, kept: Counts, contexts: Counts) -> None:
     for threshold in range(len(kept)):
-        last_parent, ngrams, extended = -1, 0, 0
+        last_parent, ngrams, extended = np.int64(-1), 0, 0
         for index, count in enumerate(counts):
             is_kept, parent = count > threshold, np.int64(parents[index])
             ngrams += is_kept

@@ -45,9 +45,11 @@ class Report:
             file.write(page)
 
     def _repr_html_(self) -> str:
-        # A frame keeps the page's styles and the notebook's apart.
+        # A frame keeps the page's styles and the notebook's apart. Without the base, a link to a
+        # section would load the notebook into the frame.
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
-            f'<iframe title="Corpus report" sandbox srcdoc="{html.escape(self.html)}" '
+            f'<iframe title="Corpus report" sandbox srcdoc="{html.escape(page)}" '
             'style="width: 100%; height: 80vh; border: 1px solid #ddd"></iframe>'
         )
 

@@ -23,7 +23,7 @@ class Tables(Mapping[str, Table]):
     """Each table has `text`, `count`, and a count for each source if there are several."""
 
     def __init__(self, study: Study, most_rows: int) -> None:
-        self._words = study.lexicon.words
+        self._words = study.lexicon.written
         self._listed = {name: study.ngrams.listed(order) for name, order in _ORDERS.items()}
         self._labels = [part.label for part in study.parts] if len(study.parts) > 1 else []
         self._most_rows = most_rows
@@ -48,8 +48,8 @@ class Tables(Mapping[str, Table]):
     def save(self, folder: PathLike) -> None:
         """Write a CSV file for each table.
 
-        No cell can be taken for a formula: a word never starts with `=`, `+`, `-` or `@`, and holds
-        no separator of cells.
+        No cell can be taken for a formula: the tokenizer lets no `=`, `+`, `-` or `@` into a word,
+        and a heading opens with `count`.
         """
         for name, path in prepare_folder(folder).items():
             table, text = self[name], io.StringIO()

@@ -38,7 +38,7 @@ def percent(share: float) -> str:
         return "under 0.001%"
     if 0.9995 <= share < 1:
         return "over 99.9%"
-    return f"{100 * share:.2g}%" if share < 0.01 else f"{number(100 * share)}%"
+    return f"{100 * share:.1f}%" if 0.01 <= share < 1 else f"{float(f'{100 * share:.2g}'):g}%"
 
 
 def file_size(size: float) -> str:

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,12 @@ def line_chart(
     """Return a data URL. `log` names the logarithmic axes, and `shares` writes y in per cent."""
     with rc_context(_STYLE):
         figure = Figure(figsize=(4.8, 3.1))
-        axes = figure.add_axes((0.14, 0.16, 0.82, 0.8))
+        axes = figure.add_axes((0.155, 0.16, 0.805, 0.8))
         for xs, ys, colour in curves:
             axes.plot(xs, ys, color=colour, marker="o" if len(xs) == 1 else "", clip_on=False)
-        for side, (name, axis) in enumerate((("x", axes.xaxis), ("y", axes.yaxis))):
-            most = max((max(curve[side], default=0) for curve in curves), default=0) or 1  # type: ignore[arg-type]
+        sides = {"x": [xs for xs, _, _ in curves], "y": [ys for _, ys, _ in curves]}
+        for name, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
+            most = max(chain(*sides[name]), default=0) or 1
             is_share = shares and name == "y"
             if name in log:
                 axes.set(**{f"{name}scale": "log", f"{name}lim": (0.85, max(10, 1.2 * most))})

@@ -29,14 +29,14 @@ class Placed(NamedTuple):
 def lay_out_cloud(entries: Sequence[Figures]) -> list[Placed]:
     if not entries:
         return []
-    ys, xs = np.ogrid[-1 : 1 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]  # type: ignore[misc]
+    ys, xs = np.ogrid[-1 : 1 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]
     cloud = WordCloud(
         font_path=_FONT,
         mask=np.where(xs**2 + ys**2 > 1.15, 255, 0),
         prefer_horizontal=1,
         max_font_size=_LARGEST,
         min_font_size=_SMALLEST,
-        margin=4,
+        margin=6,
         color_func=lambda *_, **__: "",
         random_state=0,
     )

@@ -16,9 +16,9 @@ from nextword.exploration.sections.quality import STOCK_PHRASE_WORDS
 
 # Told apart with the common kinds of colour blindness too.
 _SOURCE_COLOURS = (
-    "#0072b2", "#d55e00", "#009e73", "#b5568f", "#c28a00", "#56a5d8", "#6a4fb0", "#7f7f7f",
+    "#1590c8", "#d55e00", "#009e73", "#b5568f", "#c28a00", "#8c5a3c", "#6a4fb0", "#7f7f7f",
 )  # fmt: skip
-_ALL_COLOUR = "#33465c"
+_ALL_COLOUR = "#28469b"
 _ORDER_COLOURS = ("#14213d", "#3a5fa8", "#2a9d8f", "#d9a521", "#e76f51")
 
 

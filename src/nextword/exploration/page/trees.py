@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 
 from nextword.exploration.frequencies import Figures
+from nextword.exploration.wording import compact
 
 _COLUMNS = (4, 128, 296)
 _ROW_HEIGHT = 19
 _THICKEST = 11
 _LONGEST_LABEL = (8, 11, 12)
 # Generous, since the reader's font is not known.
-_LETTER_WIDTH = 7.2
+_LETTER_WIDTH = 7.6
 
 
 @dataclass
@@ -41,7 +42,7 @@ def lay_out_tree(root: Figures) -> Drawing:
         node = Node(label, tree["count"], _COLUMNS[depth], y)
         for child in children:
             stop = child.x - 5
-            start = min(node.x + _LETTER_WIDTH * (len(label) + 5), stop - 24)
+            start = min(node.x + _LETTER_WIDTH * len(f"{label} {compact(node.count)}"), stop - 24)
             bend = (start + stop) / 2
             path = "M{:.0f} {:.0f}C{:.0f} {:.0f} {:.0f} {:.0f} {:.0f} {:.0f}".format(
                 *(start, y), *(bend, y), *(bend, child.y), *(stop, child.y)

@@ -14,13 +14,14 @@ CORRELATED_WORDS = 1000
 
 _PAIRS = 15
 _LEAST_LINES = 3
+_OTHER_WORD, _NO_WORD = -1, -2
 
 
 def collocations(study: Study) -> list[Figures]:
     """Rank the frequent bigrams of content words by Dice's coefficient."""
     lexicon, bigrams = study.lexicon, study.ngrams.listed(2)
     first, second = bigrams.words
-    is_eligible = lexicon.is_content[first] & lexicon.is_content[second] & (first != second)
+    is_eligible = lexicon.is_topical[first] & lexicon.is_topical[second] & (first != second)
 
     def describe(row: int) -> list[Figures]:
         words, counts = lexicon.counts[row], bigrams.counts[row]
@@ -41,8 +42,8 @@ def collocations(study: Study) -> list[Figures]:
 def correlations(study: Study) -> list[Figures]:
     """Rank pairs of frequent content words by the phi coefficient over lines."""
     lexicon = study.lexicon
-    chosen = top(lexicon.counts[-1] * lexicon.is_content, CORRELATED_WORDS)
-    slots = np.full(len(lexicon.words), -1)
+    chosen = top(lexicon.counts[-1] * lexicon.is_topical, CORRELATED_WORDS)
+    slots = np.where(lexicon.is_word, _OTHER_WORD, _NO_WORD)
     slots[chosen] = np.arange(len(chosen))
 
     def count(shard: int) -> NDArray[np.int32]:
@@ -81,14 +82,17 @@ def _phi(both: Counts, first: Counts, second: Counts, lines: int) -> NDArray[np.
 
 @kernel
 def _count_pairs(ids: Ids, slots: Positions, size: int) -> NDArray[np.int32]:
-    """Count the lines with two words in that order, or with one; and the times they adjoin."""
+    """Count for two words the lines with both, and the times that no word stands between them.
+
+    Each count is split between the two orders. The first diagonal has the lines of one word.
+    """
     pairs = np.zeros((2, size, size), np.int32)
     present, last_line = np.empty(size, np.int64), np.full(size, -1, np.int64)
-    line, count, previous = 0, 0, -1
+    line, count, previous = 0, 0, _OTHER_WORD
     for word in ids:
         slot = slots[word]
         if word == END:
-            line, count = line + 1, 0
+            line, count, previous = line + 1, 0, _OTHER_WORD
         elif slot >= 0:
             if previous >= 0:
                 pairs[1, previous, slot] += 1
@@ -97,5 +101,5 @@ def _count_pairs(ids: Ids, slots: Positions, size: int) -> NDArray[np.int32]:
                 count += 1
                 for earlier in range(count):
                     pairs[0, slot, present[earlier]] += 1
-        previous = slot
+        previous = previous if slot == _NO_WORD else slot
     return pairs

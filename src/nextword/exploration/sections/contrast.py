@@ -30,7 +30,7 @@ def keyness(study: Study) -> list[Figures]:
                 "times_as_frequent": float(ratios[word]),
                 "log_likelihood": float(scores[word]),
             }
-            for word in top(scores * (is_key & lexicon.is_content), _KEYWORDS)
+            for word in top(scores * (is_key & lexicon.is_topical), _KEYWORDS)
         ]
 
     return [{"keywords": describe(lexicon.counts[view.row])} for view in study.views]

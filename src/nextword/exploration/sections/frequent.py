@@ -65,8 +65,8 @@ def _top_stems(lexicon: Lexicon, counts: Counts) -> list[Figures] | None:
     totals = np.bincount(stem_of_word, counts)
 
     def describe(stem: int) -> Figures:
-        forms = np.flatnonzero(stem_of_word == stem)
-        forms = forms[top(counts[forms], _FORMS_OF_A_STEM)]
+        members = np.flatnonzero(stem_of_word == stem)
+        forms = members[top(counts[members], _FORMS_OF_A_STEM)].tolist()
         return {
             "text": lexicon.masked_like(stems[stem], *forms),
             "count": int(totals[stem]),

@@ -17,6 +17,7 @@ STOCK_PHRASE_WORDS = 8
 _EXAMPLES = 6
 _DIGESTS_AT_ONCE = 1 << 22
 _LEAST_REPEATS = 5
+_LEAST_CONTENT_WORDS = 4
 # Neighbouring 5-grams belong to one phrase if their counts are this close.
 _SIMILAR = 0.7
 
@@ -54,7 +55,7 @@ def _duplicates(study: Study, view: View) -> Figures:
     known = np.array(sorted(texts), np.uint64)
     copies, distinct = np.zeros(len(known), np.int64), 0
     for digests in _in_ranges(lines.digests, filled):
-        distinct += len(digests) - np.count_nonzero(digests[1:] == digests[:-1])
+        distinct += len(digests) - int(np.sum(digests[1:] == digests[:-1]))
         copies += digests.searchsorted(known, "right") - digests.searchsorted(known)
     return {
         "lines": int(filled - distinct),
@@ -99,7 +100,8 @@ def _stock_phrases(study: Study, view: View) -> list[Figures]:
         loops = bool(link) and list(link) == words[:ORDER]
         while unused.get(link := before.get(tuple(words[: ORDER - 1]), ()), 0) >= _SIMILAR * most:
             words, least = [link[0], *words], min(least, unused.pop(link))
-        if loops or len(words) >= STOCK_PHRASE_WORDS:
+        has_content = study.lexicon.is_content[words].sum() >= _LEAST_CONTENT_WORDS
+        if loops or (len(words) >= STOCK_PHRASE_WORDS and has_content):
             text = study.lexicon.excerpt(study.lexicon.show(*words) + " …" * loops)
             phrases.append({"text": text, "count": int(least)})
     return sorted(phrases, key=lambda phrase: -phrase["count"])

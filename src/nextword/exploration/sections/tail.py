@@ -7,25 +7,27 @@ from nextword.exploration.study import Study
 
 _SEEN_ONCE = 40
 _MISSPELLINGS = 24
+_SURE_LENGTH = 9
 
 
 def long_tail(study: Study) -> list[Figures]:
     lexicon = study.lexicon
     is_slip = lexicon.corrections != np.arange(len(lexicon.words))
     lots = 1 - np.random.default_rng(study.seed).random(len(lexicon.words))
+    # A long word is seldom one slip away from a frequent word by chance.
+    lengths = np.minimum(list(map(len, lexicon.words)), _SURE_LENGTH)
+    sureness = lengths + lots
 
     def misspelling(word: int, counts: Counts) -> Figures:
-        right = lexicon.corrections[word]
         return {
-            "text": lexicon.masked_like(lexicon.words[word], word, right),
-            "correction": lexicon.masked_like(lexicon.words[right], word, right),
+            "text": lexicon.show(word),
+            "correction": lexicon.show(lexicon.corrections[word]),
             "count": int(counts[word]),
         }
 
     def describe(counts: Counts) -> Figures:
         once, slips = counts == 1, counts * is_slip
-        # The lots order equally frequent slips, which would otherwise all start with `a`.
-        examples = top((slips + lots) * (slips > 0), _MISSPELLINGS)
+        examples = top(sureness * (slips > 0), _MISSPELLINGS)
         return {
             "seen_once": {
                 "words": int(once.sum()),

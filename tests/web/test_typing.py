@@ -36,7 +36,7 @@ def test_a_taken_word_is_an_undo_step_of_its_own(app):
     app.type("the cat ")
     app.press("Tab")
     app.press("Tab")
-    app.type("the")
+    app.type("t")
     for text in ["the cat sat on ", "the cat sat ", "the cat "]:
         app.press("Control+z")
         assert app.text == text

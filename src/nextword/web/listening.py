@@ -9,12 +9,10 @@ from collections.abc import Callable, Sequence
 import uvicorn
 
 from nextword.errors import NextwordError
-from nextword.web.answers import Answer, Keystroke
 from nextword.web.guards import OwnSiteOnly
 from nextword.web.limits import MAX_BODY_BYTES
 from nextword.web.server import create_app
 from nextword.web.site import Site
-from nextword.web.typist import Typist
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
@@ -42,22 +40,11 @@ def serve(
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=3,
         )
-        _warm_up(site)
         gc.freeze()  # Or a collection that scans all the imported modules delays a keystroke.
         shown = "localhost" if bound.is_unspecified else f"[{host}]" if ":" in host else host
         announce(f"http://{shown}:{port}/" + (f"#key={site.key}" if site.personal else ""))
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-
-
-def _warm_up(site: Site) -> None:
-    """Load the compiled code, and find any fault in the personal file, before a visitor comes."""
-    with contextlib.closing(Typist(site, site.personal)) as typist:
-        for name, predictor in site.models.items():
-            keystroke = Keystroke(id=0, before="é thansk for teh fo", after="", k=3, model=name)
-            predictor.rank("", ["a"])
-            suggestions = predictor.suggest(keystroke.before) + predictor.suggest("")
-            Answer(keystroke, suggestions).explanation(typist.session(name))
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,14 +1,18 @@
 """The app and the API as one ASGI application."""
 
+import contextlib
+
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from shiny import App
 
+from nextword.web.answers import Answer, Keystroke
 from nextword.web.api import create_api
 from nextword.web.feedback import FeedbackLog
 from nextword.web.guards import BodyLimit
 from nextword.web.page import STATIC_FOLDER, render_page
 from nextword.web.site import Site
+from nextword.web.typist import Typist
 from nextword.web.visit import visit_handler
 
 # A report quotes its corpus, so it gets an origin of its own, away from the app's key.
@@ -16,6 +20,7 @@ _REPORT_HEADERS = {"Content-Security-Policy": "sandbox allow-scripts allow-modal
 
 
 def create_app(site: Site) -> FastAPI:
+    _warm_up(site)
     app = create_api(site)
     app.add_middleware(BodyLimit)
     if report := site.report:
@@ -31,3 +36,13 @@ def create_app(site: Site) -> FastAPI:
     pages.sanitize_errors = True
     app.mount("/", pages)
     return app
+
+
+def _warm_up(site: Site) -> None:
+    """Load the compiled code, and find any fault in the personal file, before a visitor comes."""
+    with contextlib.closing(Typist(site, site.personal)) as typist:
+        for name, predictor in site.models.items():
+            keystroke = Keystroke(id=0, before="é thansk for teh fo", after="", k=3, model=name)
+            predictor.rank("", ["a"])
+            suggestions = predictor.suggest(keystroke.before) + predictor.suggest("")
+            Answer(keystroke, suggestions).explanation(typist.session(name))

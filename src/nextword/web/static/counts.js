@@ -1,7 +1,7 @@
 // Words taken, hit rate and keystrokes saved, and the visitor's rating.
 
 import { box, isScripted, WORD_CHARACTER } from "./editor.js";
-import { afterPause, byId, call } from "./page.js";
+import { afterPause, byId, call, setText } from "./page.js";
 
 const SEND_MS = 250;
 
@@ -30,10 +30,10 @@ const sendSoon = afterPause(SEND_MS, send);
 function display() {
   const { words, taken, keystrokes, saved } = counts;
   const percent = (part, whole) => `${Math.round((100 * part) / whole)}%`;
-  byId("taken").textContent = taken;
-  byId("hit-rate").textContent = words ? percent(taken, words) : "–";
-  byId("saved").textContent = saved;
-  byId("saved-share").textContent = saved ? percent(saved, saved + keystrokes) : "";
+  setText(byId("taken"), taken);
+  setText(byId("hit-rate"), words ? percent(taken, words) : "–");
+  setText(byId("saved"), saved);
+  setText(byId("saved-share"), saved ? percent(saved, saved + keystrokes) : "");
   sendSoon();
 }
 

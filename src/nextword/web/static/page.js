@@ -4,6 +4,11 @@ const NOTICE_MS = 4000;
 
 export const byId = (id) => document.getElementById(id);
 
+/** Setting the same text again would cost a layout. */
+export function setText(element, text) {
+  if (element.textContent !== String(text)) element.textContent = text;
+}
+
 let isConnected = false;
 
 /** Call a handler of the Shiny session. While there is no session, do nothing. */

@@ -2,11 +2,11 @@
 
 import { countTaken } from "./counts.js";
 import { apply, box } from "./editor.js";
-import { afterPause, byId, call } from "./page.js";
+import { afterPause, byId, call, setText } from "./page.js";
 
 const CONTEXT = 2000; // More than a model reads.
 const REACTION_MS = 200; // Nobody has read a word that has been up for less.
-const WHY_MS = 60;
+const WHY_MS = 120; // Drawing the reasons between quick keys would delay the next words.
 const SPEAK_MS = 600;
 const isMac = /Mac|iP/.test(navigator.platform);
 const modifier = isMac ? "Control" : "Alt"; // A Mac types characters with Option.
@@ -59,11 +59,11 @@ function show({ id, words, phrase }) {
   displaced = id === shown.id && now - shown.since >= REACTION_MS ? shown.offers : null;
   shown = { id, offers: [phrase, ...words], since: now };
   buttons.forEach((button, slot) => {
-    button.hidden = !shown.offers[slot];
-    button.querySelector(".word").textContent = shown.offers[slot]?.word ?? "";
+    button.toggleAttribute("hidden", !shown.offers[slot]);
+    setText(button.querySelector(".word"), shown.offers[slot]?.word ?? "");
   });
-  byId("no-suggestions").hidden = words.length > 0;
-  byId("no-suggestions").textContent = "No suggestions";
+  byId("no-suggestions").toggleAttribute("hidden", words.length > 0);
+  setText(byId("no-suggestions"), "No suggestions");
   bar.dataset.answers = id;
   explain();
   speak();

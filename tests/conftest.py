@@ -16,10 +16,12 @@ settings.load_profile("quick")
 
 @pytest.fixture
 def trained(tmp_path):
-    """Train on a list of lines."""
+    """Train on a list of lines, without the ranker unless it is asked for."""
 
     def train(lines, **options):
-        return nextword.train(iter(lines), tmp_path / "model.nextword", **options)
+        return nextword.train(
+            iter(lines), tmp_path / "model.nextword", **{"ranker": False} | options
+        )
 
     return train
 

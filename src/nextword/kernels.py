@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 from nextword.files import cache_folder
 
@@ -27,12 +28,17 @@ def inner_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, no_cpython_wrapper=True)
 
 
+def vector_kernel(function: Function) -> Function:
+    """Compile an inner kernel whose sums may be reordered, so as to use vector instructions."""
+    return _compile(function, _nrt=False, no_cpython_wrapper=True, fastmath=True, forceinline=True)
+
+
 def _compile(function: Function, **options: bool) -> Function:
     jit = functools.partial(
         numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
     )
-    # Numba notices changes to a kernel's own file only, so the files of the kernels that it may
-    # call choose its cache folder.
+    # Numba notices changes to a kernel's own file only, so the kernels and constants that this
+    # file imports choose its cache folder.
     settings: Any = numba.config
     usual_folder = settings.CACHE_DIR
     root = Path(usual_folder) if usual_folder else cache_folder() / "kernels"
@@ -50,6 +56,17 @@ def _fingerprint(module_name: str) -> int:
     module = sys.modules[module_name]
     imported = {value.__module__ for value in vars(module).values() if hasattr(value, "py_func")}
     fingerprint = zlib.crc32(Path(module.__file__ or __file__).read_bytes())
+    for value in vars(module).values():
+        if isinstance(value, np.ndarray):
+            fingerprint = zlib.crc32(value.tobytes(), fingerprint)
+        elif _is_constant(value):
+            fingerprint = zlib.crc32(str(value).encode(), fingerprint)
     for name in sorted(imported - {module_name}):
         fingerprint = zlib.crc32(_fingerprint(name).to_bytes(4), fingerprint)
     return fingerprint
+
+
+def _is_constant(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_constant, value))
+    return isinstance(value, int | float | np.number | np.dtype)

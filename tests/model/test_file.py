@@ -15,7 +15,7 @@ TEXTS = [line[:cut] for line in LINES[:40] for cut in (0, 4, 11)]
 @pytest.fixture(scope="module")
 def content(tmp_path_factory):
     path = tmp_path_factory.mktemp("file") / "m.nextword"
-    nextword.train(iter(LINES), path)
+    nextword.train(iter(LINES), path, ranker=False)
     return path.read_bytes()
 
 

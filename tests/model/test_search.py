@@ -16,7 +16,7 @@ LINES = reference.zipf_lines(6000, 5000)
 def model(request, tmp_path_factory):
     bits, prune = request.param
     path = tmp_path_factory.mktemp("search") / "m.nextword"
-    return nextword.train(iter(LINES), path, bits=bits, prune=prune)
+    return nextword.train(iter(LINES), path, bits=bits, prune=prune, ranker=False)
 
 
 @given(

@@ -43,6 +43,11 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
     if "max_size" in model:
         by_count = f"{facts['Pruning']}, then " if any(model["prune"]) else ""
         facts["Pruning"] = f"{by_count}by entropy to fit {model['max_size']:,} bytes"
+    if tried := model.get("ranker"):
+        hits, without = (tried[key] / tried["tried_on"] for key in ("hits", "hits_without"))
+        facts["Ranker"] = f"{hits:.1%} of trial keystrokes hit, against {without:.1%} without it"
+    if reason := model.get("ranker_left_out"):
+        facts["Ranker"] = f"left out: {reason}"
     if dropped := model.get("case_variants_dropped"):
         facts["Merged"] = f"{dropped:,} n-grams gave way to a likelier one in another case"
     return facts | {

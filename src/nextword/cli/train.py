@@ -23,6 +23,16 @@ if TYPE_CHECKING:
 
 OutputModel = Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")]
 Bits = Annotated[int, typer.Option(help="The width of stored values: 8, 16 or 32.")]
+Order = Annotated[int, typer.Option(help="The longest n-grams, from 1 to 6.")]
+Prune = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COUNTS",
+        help="For each order, drop n-grams seen this often or less; 0 keeps all.",
+        show_default="0,0,1 from 3M words on, else 0",
+    ),
+]
+Threads = Annotated[int | None, typer.Option(show_default="all cores")]
 MaxSize = Annotated[
     str | None,
     typer.Option(metavar="SIZE", help="Make the best model that fits in a size such as 5MB."),
@@ -40,7 +50,7 @@ def _parameter(help_text: str, default: str) -> Any:
 def train(
     inputs: InputPaths,
     output: OutputModel,
-    order: Annotated[int, typer.Option(help="The longest n-grams, from 1 to 6.")] = 5,
+    order: Order = 5,
     method: Method = "kneser-ney",
     discount: Annotated[
         float | None, _parameter("kneser-ney: one discount for all counts.", "three, estimated")
@@ -52,14 +62,7 @@ def train(
     weight: Annotated[
         float | None, _parameter("interpolation: the longer context's share.", "cross-validated")
     ] = None,
-    prune: Annotated[
-        str | None,
-        typer.Option(
-            metavar="COUNTS",
-            help="For each order, drop n-grams seen this often or less; 0 keeps all.",
-            show_default="0,0,1 from 3M words on, else 0",
-        ),
-    ] = None,
+    prune: Prune = None,
     min_count: Annotated[int, typer.Option(help="Keep words seen at least this often.")] = 1,
     vocabulary_size: Annotated[
         int | None, typer.Option(help="Keep at most this many words, the most frequent.")
@@ -69,10 +72,13 @@ def train(
     ] = 1.0,
     bits: Bits = 8,
     max_size: MaxSize = None,
+    ranker: Annotated[
+        bool, typer.Option(help="Also learn to reorder the best words by the whole line.")
+    ] = True,
     holdout: Annotated[
         float, typer.Option(help="Set this share of the lines aside, and report on them.")
     ] = 0.0,
-    threads: Annotated[int | None, typer.Option(show_default="all cores")] = None,
+    threads: Threads = None,
     as_json: AsJson = False,
     *,
     reading: "Reading",
@@ -96,6 +102,7 @@ def train(
             coverage=coverage,
             bits=bits,
             max_size=max_size,
+            ranker=ranker,
             holdout=holdout,
             seed=reading.seed,
             threads=threads,

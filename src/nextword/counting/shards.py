@@ -21,10 +21,12 @@ from nextword.text.tokenizer import (
 
 # Set on a word whose case is the writer's choice: inside a sentence, in a line that has both cases.
 SHOWS_CASE = 1 << 31
-FORM_MASK = SHOWS_CASE - 1
+# Set on a token with no space before it.
+IS_ATTACHED = 1 << 30
+FORM_MASK = IS_ATTACHED - 1
 
 _MARKERS = Strings.of(MARKERS)
-_LOST_STOP = ord(LOST_STOP)
+_LOST_STOP, _SPACE = ord(LOST_STOP), ord(" ")
 
 
 @dataclass
@@ -33,7 +35,7 @@ class Shard:
 
     forms: Strings
     tokens: Ids
-    """Positions in `forms`, some with `SHOWS_CASE` set. `END` follows each line."""
+    """Positions in `forms`, some with the flags above set. `END` follows each line."""
     uses: NDArray[np.int64]
     """For each form, its uses that do not show case and those that do."""
     words: int
@@ -43,19 +45,19 @@ class Shard:
 def tokenize_block(block: bytes) -> Shard:
     """Tokenize whole lines of UTF-8 text. Lines without tokens leave no trace."""
     text = np.concatenate((_MARKERS.text, np.frombuffer(block, np.uint8)))
-    starts, stops, shows_case, words = _split(text, _MARKERS.offsets)
+    starts, stops, flags, words = _split(text, _MARKERS.offsets)
     forms, tokens = number_spans(text, starts, stops)
-    tokens, shows_case = tokens[len(MARKERS) :], shows_case[len(MARKERS) :]
+    tokens, flags = tokens[len(MARKERS) :], flags[len(MARKERS) :]
     uses = np.zeros((forms.size, 2), np.int64)
-    _count_and_flag(tokens, shows_case, uses)
+    _count_and_flag(tokens, flags, uses)
     return Shard(forms, tokens, uses, words, lines=int(uses[END].sum()))
 
 
 @kernel
-def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Bytes, int]:
+def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Ids, int]:
     # Room for a token per byte costs nothing: memory that is never touched is never taken.
     starts, stops = np.empty(len(text), np.int64), np.empty(len(text), np.int64)
-    shows_case = np.empty(len(text), np.uint8)
+    flags = np.empty(len(text), np.uint32)
     count = len(markers) - 1
     for marker in range(count):
         starts[marker], stops[marker] = markers[marker], markers[marker + 1] - 1
@@ -65,16 +67,18 @@ def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Bytes
         if kind != END or count > line_first:
             starts[count] = start if kind >= WORD else markers[kind]
             stops[count] = stop if kind >= WORD else markers[kind + 1] - 1
-            shows_case[count] = inside_sentence and kind == WORD and text[start - 1] != _LOST_STOP
+            shows_case = inside_sentence and kind == WORD and text[start - 1] != _LOST_STOP
+            flags[count] = shows_case * SHOWS_CASE | (text[start - 1] > _SPACE) * IS_ATTACHED
             count += 1
             words += kind != END and kind != PUNCTUATION
         if kind == END:
             if not _has_both_cases(text, line_start, start):
-                shows_case[line_first:count] = 0
+                for token in range(line_first, count):
+                    flags[token] &= IS_ATTACHED
             line_start, line_first = at, count
         inside_sentence = text[start] in INSIDE_SENTENCE if kind == PUNCTUATION else kind != END
         kind, start, stop, at = next_token(text, at)
-    return starts[:count], stops[:count], shows_case[:count], words
+    return starts[:count], stops[:count], flags[:count], words
 
 
 @inner_kernel
@@ -89,7 +93,7 @@ def _has_both_cases(text: Bytes, at: int, stop: int) -> bool:
 
 
 @kernel
-def _count_and_flag(tokens: Ids, shows_case: Bytes, uses: NDArray[np.int64]) -> None:
+def _count_and_flag(tokens: Ids, flags: Ids, uses: NDArray[np.int64]) -> None:
     for index in range(len(tokens)):
-        uses[tokens[index], shows_case[index]] += 1
-        tokens[index] |= shows_case[index] * SHOWS_CASE
+        uses[tokens[index], flags[index] // SHOWS_CASE] += 1
+        tokens[index] |= flags[index]

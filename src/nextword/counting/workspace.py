@@ -1,5 +1,6 @@
 """Where the jobs of a stage run, and where their results wait for the next stage."""
 
+import copy
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,6 +29,11 @@ class Workspace:
 
     def __exit__(self, *error: object) -> None:
         self._pool.shutdown(cancel_futures=True)
+
+    def without_progress(self) -> Self:
+        quiet = copy.copy(self)
+        quiet.progress = silent
+        return quiet
 
     def stream(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Yield `job(item)` for each item, reading only a few items ahead."""

@@ -43,17 +43,17 @@ class Vocabulary:
     def __init__(self, file: ModelFile) -> None:
         with file.reading():
             self.words = Strings.from_lines(file.array("vocabulary.words", np.uint8))
-            self._shapes = file.array("vocabulary.shapes", np.uint8)
+            self.shapes = file.array("vocabulary.shapes", np.uint8)
             self._irregular = Strings.from_lines(file.array("vocabulary.irregular", np.uint8))
-            self._irregular_ids = np.flatnonzero(self._shapes == NO_SHAPE)
+            self._irregular_ids = np.flatnonzero(self.shapes == NO_SHAPE)
             pairs = file.array("vocabulary.exceptions", np.uint64).ravel()
             shapes = file.array("vocabulary.exception_shapes", np.uint8).ravel()
             self.exceptions = CaseExceptions(pairs, shapes)
             for strings in (self.words, self._irregular):
                 str(strings.text.data, "utf-8")
-            sizes = (self._shapes.shape, len(self._irregular_ids), len(pairs))
+            sizes = (self.shapes.shape, len(self._irregular_ids), len(pairs))
             expected = ((self.words.size,), self._irregular.size, len(shapes))
-            if sizes != expected or self.words.size < _FIRST_WORD or self._shapes.max() > CAPITALS:
+            if sizes != expected or self.words.size < _FIRST_WORD or self.shapes.max() > CAPITALS:
                 raise ValueError("vocabulary")
         slots = np.zeros(1 << (self.words.size * 3 // 2).bit_length(), np.uint32)
         self.index = WordIndex(*self.words, slots)
@@ -68,9 +68,9 @@ class Vocabulary:
 
     def spelling(self, word: int) -> str:
         """Return a word as it is usually written inside a sentence."""
-        if self._shapes[word] == NO_SHAPE:
+        if self.shapes[word] == NO_SHAPE:
             return self._irregular.at(int(self._irregular_ids.searchsorted(word)))
-        return _REGULAR[self._shapes[word]](self.words.at(word))
+        return _REGULAR[self.shapes[word]](self.words.at(word))
 
 
 def pack_vocabulary(words: Strings, spellings: Strings, exceptions: Ids) -> dict[str, NDArray[Any]]:

@@ -1,6 +1,7 @@
 """Candidates from the n-gram model."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,19 +40,31 @@ class NgramCandidates:
             cursor.stop_word,
             count,
         )
+        return self.spell_all(words, shapes, probabilities)
+
+    def score_choices(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
+        """Return the log10 probability that each word or phrase follows the cursor's history."""
+        # The unknown word stands for at least as many words as are known.
+        penalty = math.log10(len(self._model.vocabulary))
+        return [
+            float(np.sum(self.token_scores(cursor, tokens) - penalty * (tokens == UNKNOWN)))
+            for tokens in map(self.tokens, choices)
+        ]
+
+    def tokens(self, phrase: str) -> Ids:
+        model = self._model
+        tokens = read_cursor(phrase + " ", model.vocabulary.index, model.cleaner).history[1:]
+        return tokens if len(tokens) else np.array([UNKNOWN], np.uint32)
+
+    def token_scores(self, cursor: Cursor, tokens: Ids) -> NDArray[np.float64]:
+        history = cursor.history[-self._model.order :]
+        return score_tokens(self._model.trie, np.concatenate((history, tokens)))[len(history) :]
+
+    def spell_all(
+        self, words: Ids, shapes: Bytes, probabilities: NDArray[np.float64]
+    ) -> list[Candidate]:
         spelled = map(self.spell, words.tolist(), shapes.tolist())
         return list(zip(spelled, probabilities.tolist(), strict=True))
-
-    def log_probability(self, cursor: Cursor, phrase: str) -> float:
-        """Return the log10 probability that a word or phrase follows the cursor's history."""
-        vocabulary = self._model.vocabulary
-        tokens = read_cursor(phrase + " ", vocabulary.index, self._model.cleaner).history[1:]
-        tokens = tokens if len(tokens) else np.array([UNKNOWN], np.uint32)
-        history = cursor.history[-self._model.order :]
-        scores = score_tokens(self._model.trie, np.concatenate((history, tokens)))[len(history) :]
-        # The unknown word stands for at least as many words as are known.
-        unknown = int(np.count_nonzero(tokens == UNKNOWN))
-        return float(scores.sum()) - unknown * math.log10(len(vocabulary))
 
     def spell(self, word: int, shape: int) -> str:
         spelling = self._spellings.get(word)

@@ -14,7 +14,8 @@ from nextword.prediction.casing import casing_at
 from nextword.prediction.cursor import WINDOW, Cursor, read_cursor
 from nextword.prediction.filtering import WordFilter
 from nextword.prediction.neural import open_mixture
-from nextword.prediction.ngrams import Candidate, NgramCandidates
+from nextword.prediction.ngrams import Candidate
+from nextword.prediction.ranker.ranked import open_candidates
 from nextword.prediction.typos.context import ContextReader
 from nextword.prediction.typos.corrections import Corrector
 from nextword.prediction.typos.speller import Speller
@@ -50,7 +51,7 @@ class Predictor:
         self.typos = typos
         self.word_filter = word_filter or WordFilter(model.language)
         with model.file.reading():
-            self.ngrams = NgramCandidates(model, self.word_filter.offerable(model.vocabulary))
+            self.ngrams = open_candidates(model, self.word_filter.offerable(model.vocabulary))
         self.speller = Speller(model.vocabulary, self.ngrams.offer)
         self._context = ContextReader(model, self.ngrams.offer, self.speller)
         self._corrector = Corrector(model, self.ngrams, self.speller)
@@ -94,7 +95,7 @@ class Predictor:
         """Order words or phrases by how likely each is to follow the finished phrase `text`."""
         cursor, distinct = self.cursor_after(text), _distinct_choices(choices)
         try:
-            scores = [self.ngrams.log_probability(cursor, choice) for choice in distinct]
+            scores = self.ngrams.score_choices(cursor, distinct)
         except DamagedModelError:
             raise DamagedModelError(self.model.file.name) from None
         if self.mixture:

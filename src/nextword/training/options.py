@@ -34,18 +34,19 @@ class Options:
     bits: int = 8
     max_size: int | str | None = None
     """The most that the file may take: bytes, or text such as "5MB"."""
+    ranker: bool = True
     holdout: float = 0.0
     seed: int = 0
     threads: int | None = None
 
     def __post_init__(self) -> None:
-        _check_whole("order", self.order, 1, MAX_ORDER)
-        _check_whole("minimum count", self.min_count, 1)
-        _check_whole("seed", self.seed, 0)
+        check_whole("order", self.order, 1, MAX_ORDER)
+        check_whole("minimum count", self.min_count, 1)
+        check_whole("seed", self.seed, 0)
         if self.vocabulary_size is not None:
-            _check_whole("vocabulary size", self.vocabulary_size, 1)
+            check_whole("vocabulary size", self.vocabulary_size, 1)
         if self.threads is not None:
-            _check_whole("number of threads", self.threads, 1, 1024)
+            check_whole("number of threads", self.threads, 1, 1024)
         check_bits_option(self.bits)
         if not (isinstance(self.coverage, Real) and 0 < self.coverage <= 1):
             raise NextwordError(f"Coverage is a share such as 0.95, not {self.coverage!r}.")
@@ -108,7 +109,7 @@ def _parse_thresholds(prune: int | str | Sequence[int]) -> list[int]:
     return counts
 
 
-def _check_whole(name: str, value: object, least: int, most: int = 2**32 - 1) -> None:
+def check_whole(name: str, value: object, least: int, most: int = 2**32 - 1) -> None:
     if not isinstance(value, Integral) or not least <= int(value) <= most:
         raise NextwordError(
             f"The {name} must be a whole number from {least} to {most:,}, not {value!r}."

@@ -7,7 +7,8 @@ from typing import Any
 
 from nextword.corpus import Cleaning, Corpus, Inputs, Reading, open_corpus
 from nextword.counting.counts import count_ngrams
-from nextword.counting.vocabulary import build_vocabulary
+from nextword.counting.shards import Shard
+from nextword.counting.vocabulary import CorpusVocabulary, build_vocabulary
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, score_lines
@@ -24,6 +25,7 @@ from nextword.training.counted import Counted
 from nextword.training.ingest import Ingested, describe_sources, ingest
 from nextword.training.methods import METHODS
 from nextword.training.options import Options, sort_options
+from nextword.training.ranker.fitting import RankerSize, fit_ranker
 from nextword.training.sizing import Budget, fit_to_size, limit_vocabulary
 from nextword.training.suffixes import link_suffixes
 
@@ -67,12 +69,37 @@ def run_training(
     corpus = open_corpus(inputs, reading, cleaning)
     with Workspace(options.threads, progress) as workspace:
         text = ingest(corpus, options.holdout, options.seed, workspace)
-        model = build_draft(corpus, text, options, workspace).write(output)
+        model = build_ranked_draft(corpus, text, options, workspace).write(output)
     progress("Writing", 1)
     seconds = time.perf_counter() - began
     return Outcome(
         model, seconds, text.repairs, _score_holdout(model, text.held_out), corpus.notes()
     )
+
+
+def build_ranked_draft(
+    corpus: Corpus, text: Ingested, options: Options, workspace: Workspace
+) -> Draft:
+    """Return the model that `options` ask for: with a ranker, if it is wanted and helps."""
+    if not options.ranker:
+        return build_draft(corpus, text, options, workspace)
+    outcome = RankerSize.choose(text.words, options.max_bytes)
+    if isinstance(outcome, RankerSize):
+        reserved, thresholds = outcome.bytes, options.thresholds(text.words)
+
+        def build(shards: list[Shard], vocabulary: CorpusVocabulary, runner: Workspace) -> Draft:
+            counted = count_shards(shards, vocabulary, thresholds, runner)
+            return compile_draft(corpus, counted, options, runner, reserved)
+
+        vocabulary = choose_vocabulary(corpus, text, options, reserved)
+        ranker = fit_ranker(text.shards, vocabulary, build, outcome, options.seed, workspace)
+        if isinstance(ranker, Draft):
+            draft = build(text.shards, vocabulary, workspace)
+            return Draft(draft.settings | ranker.settings, draft.arrays | ranker.arrays)
+        outcome = ranker
+    reason = {"ranker_left_out": outcome}
+    draft = build_draft(corpus, text, options, workspace, reserved=2 * len(str(reason)))
+    return Draft(draft.settings | reason, draft.arrays)
 
 
 def build_draft(
@@ -86,7 +113,14 @@ def build_draft(
 def count_corpus(
     corpus: Corpus, text: Ingested, options: Options, workspace: Workspace, reserved: int = 0
 ) -> Counted:
-    thresholds, limits = options.thresholds(text.words), options.vocabulary_limits(text.words)
+    vocabulary = choose_vocabulary(corpus, text, options, reserved)
+    return count_shards(text.shards, vocabulary, options.thresholds(text.words), workspace)
+
+
+def choose_vocabulary(
+    corpus: Corpus, text: Ingested, options: Options, reserved: int
+) -> CorpusVocabulary:
+    limits = options.vocabulary_limits(text.words)
     if options.max_bytes:
         reserved += sum(array.nbytes for array in pack_cleaner(corpus.cleaner)[1].values())
         budget = Budget(options.max_bytes, reserved)
@@ -97,13 +131,20 @@ def count_corpus(
             f"No word of {describe_sources(corpus)} is frequent enough to keep. "
             "Lower the minimum count, or the first count of the pruning."
         )
-    counts = count_ngrams(text.shards, vocabulary, thresholds, workspace)
+    return vocabulary
+
+
+def count_shards(
+    shards: list[Shard],
+    vocabulary: CorpusVocabulary,
+    thresholds: tuple[int, ...],
+    workspace: Workspace,
+) -> Counted:
+    counts = count_ngrams(shards, vocabulary, thresholds, workspace)
     workspace.progress("Smoothing", 0)
     suffixes = link_suffixes(counts.levels, workspace)
     workspace.progress("Smoothing", 0.5)
-    return Counted(
-        text.shards, vocabulary, thresholds, counts.levels, suffixes, counts.case_exceptions
-    )
+    return Counted(shards, vocabulary, thresholds, counts.levels, suffixes, counts.case_exceptions)
 
 
 def compile_draft(

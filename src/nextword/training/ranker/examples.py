@@ -1,0 +1,68 @@
+"""Examples for the ranker's network: moments in typing a line, each with its shortlist."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.model.model import Model
+from nextword.model.search import Flags
+from nextword.model.tables import Floats
+from nextword.prediction.cursor import read_cursor
+from nextword.prediction.ranker.features import FEATURES, Sources, shortlist, style_at
+from nextword.text.characters import fold
+from nextword.text.strings import Strings
+
+_WORD = re.compile(r"(?<![\w@#])[^\W\d_]\w*(?:['’]\w+)*")
+_SHARE_WITH_LETTERS = 0.4
+_STOP_TYPING = 0.5
+# Most of a shortlist is hopeless, and a sample of those teaches as much.
+_ALWAYS_KEPT, _KEPT_OF_THE_REST = 6, 0.2
+
+
+class Examples(NamedTuple):
+    """A row for each word of each shortlist."""
+
+    features: Floats
+    is_right: Flags
+    weights: Floats
+    moments: NDArray[np.int32]
+    """Which shortlist it is in."""
+
+    @staticmethod
+    def join(parts: Sequence["Examples"]) -> "Examples":
+        joined = Examples._make(map(np.concatenate, zip(*parts, strict=True)))
+        counts = [part.moments.max(initial=-1) + 1 for part in parts]
+        sizes = [len(part.moments) for part in parts]
+        joined.moments[:] += np.repeat(np.cumsum(counts) - counts, sizes).astype(np.int32)
+        return joined
+
+
+def make_examples(
+    lines: Sequence[str], model: Model, sources: Sources, seed: Sequence[int], *, thin: bool
+) -> Examples:
+    """Stop before each word, and in some words after a few letters. `thin` samples the rows."""
+    random, vocabulary = np.random.default_rng(seed), model.vocabulary
+    found = [word for line in lines for word in _WORD.finditer(line)]
+    targets = vocabulary.ids(Strings.of(word[0] for word in found).convert(fold))
+    letters = random.geometric(_STOP_TYPING, len(found))
+    letters[random.random(len(found)) > _SHARE_WITH_LETTERS] = 0
+    features, rights = [np.empty((0, FEATURES), np.float32)], [np.empty(0, np.bool_)]
+    for word, target, typed in zip(found, targets.tolist(), letters.tolist(), strict=True):
+        # Probabilities are among the words that could be offered, so others teach nothing.
+        for count in {0, min(typed, len(word[0]))} if sources.offer.offerable[target] else ():
+            cursor = read_cursor(word.string[: word.start() + count], vocabulary.index)
+            span = cursor.first_word, cursor.stop_word
+            listed = shortlist(sources, cursor.history, *span, style_at(cursor), 0)
+            features.append(listed.features)
+            rights.append(listed.words == target)
+
+    sizes, is_right = np.array([len(right) for right in rights]), np.concatenate(rights)
+    moments = np.repeat(np.arange(len(sizes), dtype=np.int32) - 1, sizes)
+    places = np.arange(len(moments)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    keeping = np.where(thin & (places >= _ALWAYS_KEPT) & ~is_right, _KEPT_OF_THE_REST, 1)
+    kept = random.random(len(keeping)) < keeping
+    weights = (1 / keeping[kept]).astype(np.float32)
+    return Examples(np.concatenate(features)[kept], is_right[kept], weights, moments[kept])

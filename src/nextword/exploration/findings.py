@@ -90,7 +90,7 @@ def _sparsity(figures: Figures) -> Finding:
     if longest["distinct"] < _ENOUGH_WORDS:
         return None
     rare = share(longest["seen_once"], longest["distinct"])
-    repeated = [entry for entry in longest["top"][:1] if entry["count"] > 1]
+    repeated = [entry for entry in longest["top"][:1] if entry["count"] >= 5]
     return (
         "Long phrases seldom repeat." if rare > 0.8 else "Long phrases repeat unusually often.",
         f"{percent(share(pairs['seen_once'], pairs['distinct']))} of the distinct word pairs and "
@@ -185,8 +185,8 @@ def _model(figures: Figures) -> Finding:
     whole = max(model["megabytes"] for model in models)
     saving = f", down from {file_size(whole * 1e6)} unpruned" if whole > best["megabytes"] else ""
     return (
-        f"A {best['order']}-gram model needs about {file_size(best['megabytes'] * 1e6)}.",
-        f"It would hold {best['ngrams']:,} n-grams with --prune {best['prune']}{saving}.",
+        f"The tables of a {best['order']}-gram model take {file_size(best['megabytes'] * 1e6)}.",
+        f"They hold {best['ngrams']:,} n-grams with --prune {best['prune']}{saving}.",
     )
 
 

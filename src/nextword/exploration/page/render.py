@@ -23,10 +23,11 @@ _ORDER_COLOURS = ("#14213d", "#3a5fa8", "#2a9d8f", "#d9a521", "#e76f51")
 
 
 def render(figures: Figures, *, masked: bool) -> str:
-    colours = zip(figures["sources"], _SOURCE_COLOURS, strict=False)
+    several = len(figures["sources"]) > 1
+    colours = zip(figures["sources"], _SOURCE_COLOURS if several else [_ALL_COLOUR], strict=False)
     sources = [source | {"colour": colour} for source, colour in colours]
-    whole = figures["all"] | {"colour": _ALL_COLOUR} if len(sources) > 1 else sources[0]
-    views = [whole, *sources] if len(sources) > 1 else sources
+    whole = figures["all"] | {"colour": _ALL_COLOUR}
+    views = [whole, *sources] if several else sources
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("nextword.exploration.page"),
         autoescape=True,
@@ -41,7 +42,7 @@ def render(figures: Figures, *, masked: bool) -> str:
         sources=sources,
         whole=whole,
         views=views,
-        several=len(sources) > 1,
+        several=several,
         masked=masked,
         charts=_charts(sources, views),
         order_colours=_ORDER_COLOURS,

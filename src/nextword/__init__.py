@@ -7,6 +7,8 @@ from nextword.errors import NextwordError
 
 if TYPE_CHECKING:
     from nextword.evaluation.report import evaluate
+    from nextword.experiments.comparison import compare
+    from nextword.experiments.tuning import tune
     from nextword.exploration.report import explore
     from nextword.model.arpa_export import export_arpa
     from nextword.prediction.generation import generate
@@ -18,6 +20,7 @@ __all__ = [
     "NextwordError",
     "Predictor",
     "Suggestion",
+    "compare",
     "evaluate",
     "explore",
     "export_arpa",
@@ -25,12 +28,14 @@ __all__ = [
     "import_arpa",
     "load",
     "train",
+    "tune",
 ]
 
 # Loaded on first use, so that `nextword --help` does not wait for Numba.
 _HOMES = {
     "Predictor": "prediction.predictor",
     "Suggestion": "prediction.predictor",
+    "compare": "experiments.comparison",
     "evaluate": "evaluation.report",
     "explore": "exploration.report",
     "export_arpa": "model.arpa_export",
@@ -38,6 +43,7 @@ _HOMES = {
     "import_arpa": "training.arpa_import",
     "load": "prediction.predictor",
     "train": "training.pipeline",
+    "tune": "experiments.tuning",
 }
 
 

@@ -16,7 +16,7 @@ PathLike = str | os.PathLike[str]
 
 _SIZE = re.compile(r"(?P<number>\d{0,18}\.?\d{1,18}) *((?P<prefix>[kmgt])(?P<binary>i)?)?b?")
 
-_SIGNATURE_REACH = 8
+_SIGNATURE_REACH = 64
 
 
 def parse_size(size: object, option: str) -> int:

@@ -8,6 +8,8 @@ import typer
 
 from nextword.cli import arpa, clean, evaluate, explore, generate, info, predict, train, words
 from nextword.cli.app import run_app
+from nextword.cli.compare import compare
+from nextword.cli.tune import tune
 from nextword.errors import NextwordError
 
 app = typer.Typer(
@@ -23,6 +25,8 @@ app.command("app")(run_app)
 app.command()(explore.explore)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(compare)
+app.command()(tune)
 app.command()(clean.clean)
 app.command()(info.info)
 app.command()(generate.generate)

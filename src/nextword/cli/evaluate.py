@@ -68,7 +68,7 @@ def print_figures(columns: list[dict[str, Any]]) -> None:
         [key.title(), *(f"{column[key]:,}" for column in columns)] for key in ("lines", "targets")
     ]
     rows += [
-        [label, *(_with_interval(column, key) for column in columns)]
+        [label, *(with_interval(column, key) for column in columns)]
         for key, label in _LABELS.items()
         if key in columns[0]
     ]
@@ -77,7 +77,7 @@ def print_figures(columns: list[dict[str, Any]]) -> None:
     print("Brackets hold 95% confidence intervals.")
 
 
-def _with_interval(figures: dict[str, Any], key: str) -> str:
+def with_interval(figures: dict[str, Any], key: str) -> str:
     if figures[key] is None:
         return "not defined"
     low, high = figures["intervals"][key]

@@ -20,6 +20,10 @@ class Estimate(NamedTuple):
         margin = _STANDARD_ERRORS_FOR_95 * self.error
         return self.value - margin, self.value + margin
 
+    def percent_interval(self, least: float = 0.0) -> list[float]:
+        """Return the interval of a share, in per cent and within what a share can be."""
+        return [100 * min(max(bound, least), 1.0) for bound in self.interval]
+
 
 def ratio(parts: NDArray[np.float64], wholes: NDArray[np.float64]) -> Estimate:
     """Estimate `sum(parts) / sum(wholes)` from one pair for each line.

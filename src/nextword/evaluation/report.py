@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nextword.corpus import Inputs, Reading, Source, open_corpus
 from nextword.errors import NextwordError
 from nextword.evaluation.estimates import Estimate, mean, ratio
 from nextword.evaluation.perplexity import line_surprise
-from nextword.evaluation.typist import SLOTS, LineScore, Typist
+from nextword.evaluation.typist import SLOTS, LineScore, Suggest, Typist
 from nextword.prediction.predictor import Predictor
 from nextword.progress import Progress, silent
 
@@ -29,13 +30,12 @@ class Scores:
     """The mean negative log10 probability of a token; None for a model that has only scores."""
     microseconds: tuple[float, float]
     """The median and the 99th percentile of a call."""
+    hits: NDArray[np.float64]
+    """A row for each line: its top-3 hits, and its targets."""
 
     def figures(self) -> Figures:
         """Return percentages, perplexity and latency, with 95% intervals, ready for JSON."""
-        intervals = {
-            name: [100 * min(max(bound, 0.0), 1.0) for bound in share.interval]
-            for name, share in self.shares.items()
-        }
+        intervals = {name: share.percent_interval() for name, share in self.shares.items()}
         if self.surprise:
             intervals["perplexity"] = [10 ** min(max(x, 0), 99) for x in self.surprise.interval]
         return {
@@ -75,28 +75,41 @@ def evaluate(
 def score_lines(
     predictor: Predictor, name: str, batches: Iterable[list[str]], *, keystrokes: bool = True
 ) -> Scores:
-    predictor.suggest("warm up ")
-    typist = Typist(predictor.suggest, keystrokes=keystrokes)
-    typed, surprises = [np.empty((0, len(LineScore._fields)))], []
-    for lines in batches:
-        typed.append(np.array([typist.type_line(line) for line in lines], float))
-        surprises.append(line_surprise(predictor.model, lines))
+    surprises = []
+
+    def with_surprise() -> Iterator[list[str]]:
+        for lines in batches:
+            surprises.append(line_surprise(predictor.model, lines))
+            yield lines
+
+    scores = score_typing(predictor.suggest, name, with_surprise(), keystrokes=keystrokes)
+    surprise, tokens, unknown = np.concatenate(surprises).T
+    scores.shares["unknown"] = ratio(unknown, tokens - 1)
+    scores.surprise = ratio(surprise, tokens) if predictor.model.normalised else None
+    return scores
+
+
+def score_typing(
+    suggest: Suggest, name: str, batches: Iterable[list[str]], *, keystrokes: bool = True
+) -> Scores:
+    """Return the figures that need only suggestions, whatever makes them."""
+    suggest("warm up ", SLOTS)
+    typist = Typist(suggest, keystrokes=keystrokes)
+    typed = [np.empty((0, len(LineScore._fields)))]
+    typed += [np.array([typist.type_line(line) for line in lines], float) for lines in batches]
     targets, first, hits, points, cased, saved, characters = np.concatenate(typed).T
     if not targets.any():
         raise NextwordError(f"{name} has no words to predict.")
-    surprise, tokens, unknown = np.concatenate(surprises).T
     shares = {
         "top1": ratio(first, targets),
         "top3": ratio(hits, targets),
         "score": ratio(points, SLOTS * targets),
         "cased": ratio(cased, hits),
         **({"saved": ratio(saved, characters)} if keystrokes else {}),
-        "unknown": ratio(unknown, tokens - 1),
     }
     median, slowest = (1e6 * np.percentile(typist.seconds, [50, 99])).tolist()
     counts = len(targets), int(targets.sum())
-    mean_surprise = ratio(surprise, tokens) if predictor.model.normalised else None
-    return Scores(name, *counts, shares, mean_surprise, (median, slowest))
+    return Scores(name, *counts, shares, None, (median, slowest), np.column_stack((hits, targets)))
 
 
 def average(scores: list[Scores]) -> Scores:
@@ -109,6 +122,7 @@ def average(scores: list[Scores]) -> Scores:
         shares={name: mean([one.shares[name] for one in scores]) for name in scores[0].shares},
         surprise=mean(surprises) if surprises else None,
         microseconds=(median, slowest),
+        hits=np.concatenate([one.hits for one in scores]),
     )
 
 

@@ -1,0 +1,45 @@
+"""Measure models of a given size, with and without the ranker, and time `nextword compare`.
+
+python benchmarks/small_models.py CORPUS WORK
+"""
+
+import argparse
+import subprocess
+import time
+from pathlib import Path
+
+from processes import NEXTWORD, run, unpacked
+
+import nextword
+
+TOP3_TARGETS = {"1MB": None, "5MB": 26.5, "28MB": 29.0}
+COMPARE_TARGET_SECONDS = 300
+FIGURES = ("top1", "top3", "saved", "cased", "p50_us")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("work", type=Path)
+    corpus, work = vars(parser.parse_args()).values()
+    files, model = unpacked(corpus, "en_US", work), work / "small.nextword"
+    tests = sorted(corpus.glob("dev/en_US.*.txt"))
+
+    print(" " * 18, *(f"{heading:>8}" for heading in ("MB", "train s", *FIGURES, "target")))
+    for size, target in TOP3_TARGETS.items():
+        for ranker in ("--no-ranker", "--ranker"):
+            seconds = run(
+                NEXTWORD, "train", *files, "-o", model, "--max-size", size, ranker
+            ).seconds
+            mean = nextword.evaluate(nextword.load(model), tests)["mean"]
+            figures = [model.stat().st_size / 1e6, seconds, *(mean[name] for name in FIGURES)]
+            figures += [target] if target and ranker == "--ranker" else []
+            print(f"{size:6}{ranker:12}", *(f"{figure:8.2f}" for figure in figures), flush=True)
+
+    began = time.perf_counter()
+    subprocess.run([NEXTWORD, "compare", *files, "-o", work / "compare.png"], check=True)
+    print(f"compare: {time.perf_counter() - began:.0f} s, target {COMPARE_TARGET_SECONDS} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Comparing methods, and tuning one, on the user's own text."""

@@ -1,0 +1,115 @@
+"""scikit-learn's classifiers as predictors: the last words are features, the next is the class."""
+
+import pickle
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.naive_bayes import CategoricalNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
+
+from nextword.evaluation.perplexity import token_ids
+from nextword.prediction.predictor import Predictor, Suggestion
+from nextword.text.characters import encode
+from nextword.text.strings import Ids, Positions
+from nextword.text.tokenizer import END, START
+
+CONTEXT_WORDS = 3
+CLASSES = 1000
+"""Their tables grow with classes times features, so only the most frequent words are either."""
+
+_NEIGHBOURS = 50
+_LEAVES = 300
+_BAYES_BATCH = 5000
+# How often each word of a context counts in a distance. The last outweighs the others together.
+_VOTES = 2 ** np.arange(CONTEXT_WORDS)
+
+
+@dataclass
+class Classifier:
+    name: str
+    seconds: float
+    _estimator: Any
+    _encode: Callable[[Positions], Any]
+    _examples: "Examples"
+
+    @property
+    def size(self) -> int:
+        return len(pickle.dumps(self._estimator))
+
+    def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
+        reader = self._examples.reader
+        history = np.append([START] * CONTEXT_WORDS, reader.cursor(text).history)
+        context = self._examples.categories(history[None, -CONTEXT_WORDS:])
+        shares = self._estimator.predict_proba(self._encode(context))[0]
+        spell = reader.model.vocabulary.spelling
+        return [
+            Suggestion(spell(self._estimator.classes_[best]), shares[best], len(text))
+            for best in np.argsort(-shares, kind="stable")[:k]
+        ]
+
+
+class Examples:
+    """A row for each use of a frequent word. `reader` is an n-gram model of the same lines."""
+
+    def __init__(self, reader: Predictor, lines: list[str]) -> None:
+        self.reader = reader
+        vocabulary = reader.model.vocabulary
+        tokens = token_ids(reader.model, encode("\n".join(lines) + "\n"))
+        counts = np.bincount(tokens, minlength=len(vocabulary))
+        counts[START] = counts[END]
+        by_count = np.argsort(-counts, kind="stable")
+        self._categories = np.full(len(vocabulary), CLASSES)
+        self._categories[by_count[:CLASSES]] = np.arange(min(CLASSES, len(vocabulary)))
+        classes = by_count[reader.word_filter.offerable(vocabulary)[by_count]][:CLASSES]
+        is_example = np.isin(tokens, classes)
+        self.contexts = self.categories(_contexts(tokens)[is_example])
+        self.words = tokens[is_example]
+
+    def categories(self, contexts: Positions | Ids) -> Positions:
+        """Number the frequent tokens, and give all others one number."""
+        return self._categories[contexts]
+
+
+def _contexts(tokens: Ids) -> Positions:
+    """Return the tokens before each, with `START` for whatever lies before its line."""
+    padded = np.append([END] * CONTEXT_WORDS, tokens)[:-1]
+    contexts = np.lib.stride_tricks.sliding_window_view(padded, CONTEXT_WORDS)
+    before_line = np.logical_or.accumulate(contexts[:, ::-1] == END, axis=1)[:, ::-1]
+    return np.where(before_line, START, contexts)
+
+
+def _weighted(contexts: Positions) -> Positions:
+    return np.repeat(contexts, _VOTES, axis=1)
+
+
+def fit_classifiers(examples: Examples, seed: int) -> Iterator[Classifier]:
+    words = examples.words
+    if not len(words):
+        return
+
+    def naive_bayes(contexts: Positions) -> Any:
+        # In batches, since it makes a dense table of examples by classes.
+        estimator = CategoricalNB(alpha=0.02, min_categories=CLASSES + 1)
+        for first in range(0, len(words), _BAYES_BATCH):
+            batch = slice(first, first + _BAYES_BATCH)
+            estimator.partial_fit(contexts[batch], words[batch], np.unique(words))
+        return estimator
+
+    voters = min(_NEIGHBOURS, len(words))
+    neighbours = KNeighborsClassifier(voters, algorithm="ball_tree", metric="hamming")
+    one_hot = OneHotEncoder(handle_unknown="ignore").fit(examples.contexts)
+    tree = DecisionTreeClassifier(max_leaf_nodes=_LEAVES, min_samples_leaf=10, random_state=seed)
+    recipes: list[tuple[str, Callable[[Any], Any], Callable[[Positions], Any]]] = [
+        ("naive Bayes", naive_bayes, np.asarray),
+        ("nearest neighbours", lambda features: neighbours.fit(features, words), _weighted),
+        ("decision tree", lambda features: tree.fit(features, words), one_hot.transform),
+    ]
+    for name, fit, features_of in recipes:
+        began = time.perf_counter()
+        estimator = fit(features_of(examples.contexts))
+        yield Classifier(name, time.perf_counter() - began, estimator, features_of, examples)

@@ -1,0 +1,203 @@
+"""Every method, the ranker, cleaning choices and classifiers, measured on one split of a text."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from nextword.corpus import Cleaning, Inputs, Reading
+from nextword.errors import NextwordError
+from nextword.evaluation.report import Figures, Scores, score_lines, score_typing
+from nextword.experiments.bench import Bench, Trained, open_bench
+from nextword.experiments.charts import check_chart_target, draw_comparison
+from nextword.experiments.classifiers import CLASSES, CONTEXT_WORDS, Examples, fit_classifiers
+from nextword.experiments.lines import Lines
+from nextword.experiments.results import MOST_TEST_SHARE, lead_figures
+from nextword.files import PathLike
+from nextword.prediction.neural import open_mixture
+from nextword.prediction.predictor import Predictor
+from nextword.progress import Progress, silent
+from nextword.training.methods import METHODS
+from nextword.training.options import Options, check_whole, sort_options
+
+CLASSIFIER_WORDS = 100_000
+SLOW_TEST_WORDS = 4_000
+"""For predictors that take milliseconds."""
+
+_CLEANINGS = ("drop_stop_words", "drop_punctuation", "drop_numbers", "drop_urls", "split_sentences")
+_WARM_UP_WORDS = 2_000
+
+
+class _Row(NamedTuple):
+    scores: Scores
+    size: int | None
+    seconds: float | None
+
+    def without_perplexity(self) -> "_Row":
+        return self._replace(scores=replace(self.scores, surprise=None))
+
+
+@dataclass
+class _Group:
+    """Rows that share their training and test lines. The others are held against the first."""
+
+    title: str
+    train: Lines
+    test: Lines
+    rows: list[_Row]
+
+    def figures(self) -> Figures:
+        return {
+            "title": self.title,
+            "training_words": self.train.words,
+            "test_words": self.rows[0].scores.targets,
+            "rows": [
+                row.scores.figures()
+                | {"bytes": row.size, "seconds": row.seconds}
+                | lead_figures(row.scores.hits, self.rows[0].scores.hits)
+                for row in self.rows
+            ],
+        }
+
+
+def compare(
+    inputs: Inputs,
+    chart: PathLike | None = None,
+    *,
+    test_words: int = 50_000,
+    neural: bool | PathLike = False,
+    progress: Progress = silent,
+    **options: Any,
+) -> Figures:
+    """Train rival predictors on one part of a text, and return their figures on another.
+
+    The options are those of `train`, and hold for every row. `chart` names a PNG, SVG or PDF file.
+    """
+    reading, cleaning, chosen = sort_options("compare", options, Reading, Cleaning, Options)
+    check_whole("number of test words", test_words, 1)
+    if chosen.method != Options.method:
+        raise NextwordError("compare() tries every method, so it takes none.")
+    if chart:
+        check_chart_target(chart)
+    progress("Reading", 0)
+    with open_bench(inputs, reading, cleaning, chosen) as bench:
+        progress("Reading", 1)
+        test, train = bench.lines.split(min(test_words, MOST_TEST_SHARE * bench.lines.words))
+        contest = _Contest(bench, train, test, chosen, progress)
+        groups = contest.run(neural)
+    figures = {
+        "groups": [group.figures() for group in groups],
+        "remarks": contest.remarks,
+        "notes": bench.corpus.notes(),
+        "repairs": bench.corpus.repairs(),
+    }
+    if chart:
+        draw_comparison(figures, chart)
+    return figures
+
+
+class _Contest:
+    def __init__(
+        self, bench: Bench, train: Lines, test: Lines, options: Options, progress: Progress
+    ) -> None:
+        self._bench, self._train, self._test = bench, train, test
+        self._options, self._progress = options, progress
+        self.remarks: list[str] = []
+
+    def run(self, neural: bool | PathLike) -> list[_Group]:
+        self._progress("Training", 0)
+        self._warm_up()
+        default = self._bench.train(self._train, self._options)
+        self._progress("Training", 1)
+        # Early, so that a missing package or a failed download is told soon.
+        mixed = [self._neural(default, neural)] if neural else []
+        methods = self._collect("Methods", self._methods(default), len(METHODS) + 1)
+        cleanings = self._collect("Cleaning", self._cleanings(), len(_CLEANINGS))
+        # A perplexity over other tokens cannot be held against this one.
+        cleanings = [row.without_perplexity() for row in methods[:1] + cleanings]
+        return [
+            _Group("Methods", self._train, self._test, methods),
+            *mixed,
+            _Group("Cleaning", self._train, self._test, cleanings),
+            self._classifiers(),
+        ]
+
+    def _warm_up(self) -> None:
+        """Kernels load on first use, which would count against the first row."""
+        variants = [Options(method=name) for name in METHODS]
+        with suppress(NextwordError):  # Cleaning may leave so few lines no word.
+            list(self._bench.train_on_one_count(self._train.first(_WARM_UP_WORDS), variants))
+
+    def _collect(self, stage: str, rows: Iterable[_Row], expected: int) -> list[_Row]:
+        collected = []
+        self._progress(stage, 0)
+        for row in rows:
+            collected.append(row)
+            self._progress(stage, len(collected) / expected)
+        self._progress(stage, 1)
+        return collected
+
+    def _methods(self, default: Trained) -> Iterator[_Row]:
+        others = (replace(self._options, method=name, discount=None) for name in list(METHODS)[1:])
+        models = self._bench.train_on_one_count(self._train, [self._options, *others])
+        for name, trained in zip(METHODS, models, strict=True):
+            yield _measure(name, trained, self._test)
+        if reason := default.predictor.model.settings.get("ranker_left_out"):
+            self.remarks.append(f"The ranker is left out: {reason}.")
+        elif self._options.ranker:
+            name = f"{self._options.method} + ranker"
+            yield _measure(name, default, self._test).without_perplexity()
+
+    def _cleanings(self) -> Iterator[_Row]:
+        options = replace(self._options, ranker=False)
+        for choice in _CLEANINGS:
+            flag, changes = "--" + choice.replace("_", "-"), dict[str, Any]({choice: True})
+            if getattr(self._bench.cleaning, choice):
+                continue
+            try:
+                cleaning = replace(self._bench.cleaning, **changes)
+                trained = self._bench.train(self._train, options, cleaning)
+            except NextwordError as error:
+                self.remarks.append(f"{flag} is left out. {error}")
+            else:
+                yield _measure(flag, trained, self._test)
+
+    def _neural(self, trained: Trained, neural: bool | PathLike) -> _Group:
+        model, test = trained.predictor.model, self._test.first(SLOW_TEST_WORDS)
+        self._progress("Pretrained model", 0)
+        mixed = Predictor(model)
+        mixed.mixture = open_mixture(neural, model, mixed.word_filter)
+        rows = [
+            _measure("without --neural", trained, test, keystrokes=False).without_perplexity(),
+            _Row(
+                score_typing(mixed.suggest, "--neural", [test.tolist()], keystrokes=False),
+                None,
+                None,
+            ),
+        ]
+        self._progress("Pretrained model", 1)
+        return _Group("A pretrained model", self._train, test, rows)
+
+    def _classifiers(self) -> _Group:
+        train, test = self._train.first(CLASSIFIER_WORDS), self._test.first(SLOW_TEST_WORDS)
+        options = Options(order=CONTEXT_WORDS + 1, ranker=False, seed=self._options.seed)
+        ngrams = self._bench.train(train, options)
+
+        def rows() -> Iterator[_Row]:
+            yield _measure(
+                f"{options.method}, order {options.order}", ngrams, test, keystrokes=False
+            )
+            for one in fit_classifiers(Examples(ngrams.predictor, train.tolist()), options.seed):
+                scores = score_typing(one.suggest, one.name, [test.tolist()], keystrokes=False)
+                yield _Row(scores, one.size, one.seconds)
+
+        self.remarks.append(
+            f"The classifiers see the last {CONTEXT_WORDS} tokens, and choose among the "
+            f"{CLASSES:,} most frequent words."
+        )
+        return _Group("Classifiers", train, test, self._collect("Classifiers", rows(), 4))
+
+
+def _measure(name: str, trained: Trained, test: Lines, *, keystrokes: bool = True) -> _Row:
+    scores = score_lines(trained.predictor, name, [test.tolist()], keystrokes=keystrokes)
+    return _Row(scores, trained.predictor.model.file.size, trained.seconds)

@@ -1,0 +1,32 @@
+"""Figures that hold one predictor against another on the same lines."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.evaluation.estimates import Estimate, ratio
+from nextword.evaluation.report import Figures, score_typing
+from nextword.experiments.lines import Lines
+from nextword.prediction.predictor import Predictor
+
+MOST_TEST_SHARE = 0.1
+Hits = NDArray[np.float64]
+"""As in `Scores.hits`."""
+
+
+def top3_hits(predictor: Predictor, test: Lines) -> Hits:
+    return score_typing(predictor.suggest, "The test", [test.tolist()], keystrokes=False).hits
+
+
+def accuracy(hits: Hits) -> Estimate:
+    return ratio(hits[:, 0], hits[:, 1])
+
+
+def lead(hits: Hits, rival: Hits) -> Estimate:
+    """Pairing cancels how hard each line is, so this is far surer than either accuracy."""
+    return ratio(hits[:, 0] - rival[:, 0], hits[:, 1])
+
+
+def lead_figures(hits: Hits, rival: Hits) -> Figures:
+    """Return the lead in points of top-3, with its 95% interval."""
+    estimate = lead(hits, rival)
+    return {"lead": 100 * estimate.value, "lead_interval": estimate.percent_interval(least=-1.0)}

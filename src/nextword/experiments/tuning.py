@@ -1,0 +1,202 @@
+"""Choosing a method's order, pruning and parameter by k-fold cross-validation."""
+
+import os
+import shlex
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+import numpy as np
+
+from nextword.corpus import Cleaning, Inputs, Reading
+from nextword.corpus.inputs import are_sentences
+from nextword.errors import NextwordError
+from nextword.evaluation.report import Figures
+from nextword.experiments.bench import Bench, open_bench
+from nextword.experiments.charts import check_chart_target, draw_tuning
+from nextword.experiments.learning import learning_curve
+from nextword.experiments.lines import LEAST_LINES, Lines
+from nextword.experiments.results import (
+    MOST_TEST_SHARE,
+    Hits,
+    accuracy,
+    lead,
+    lead_figures,
+    top3_hits,
+)
+from nextword.files import PathLike
+from nextword.progress import Progress, silent
+from nextword.training.methods import METHODS
+from nextword.training.options import Options, check_whole, sort_options
+
+ORDERS = (2, 3, 4, 5)
+PRUNINGS = ("0", "0,0,1", "0,1,2")
+
+
+@dataclass
+class _Trial:
+    options: Options
+    folds: list[Hits] = field(default_factory=list)
+    sizes: list[int] = field(default_factory=list)
+
+    @property
+    def hits(self) -> Hits:
+        return np.concatenate(self.folds)
+
+    @property
+    def settings(self) -> Figures:
+        options, parameter = self.options, METHODS[self.options.method].parameter
+        own = {parameter.name: options.method_parameter} if parameter else {}
+        return {"order": options.order, "prune": options.prune} | own
+
+    def figures(self, best: "_Trial") -> Figures:
+        return {
+            "settings": self.settings,
+            "top3": 100 * accuracy(self.hits).value,
+            "interval": accuracy(self.hits).percent_interval(),
+            "top3_by_fold": [100 * accuracy(fold).value for fold in self.folds],
+            "bytes": round(statistics.fmean(self.sizes)),
+            "is_best": self is best,
+        } | lead_figures(self.hits, best.hits)
+
+
+def tune(
+    inputs: Inputs,
+    chart: PathLike | None = None,
+    *,
+    orders: Sequence[int] = ORDERS,
+    prunings: Sequence[int | str | Sequence[int]] = PRUNINGS,
+    folds: int = 5,
+    max_words: int = 3_000_000,
+    test_words: int = 50_000,
+    progress: Progress = silent,
+    **options: Any,
+) -> Figures:
+    """Return the figures of each setting tried, a learning curve, and the best `train` command.
+
+    It works on a sample of `max_words`, and tests on `test_words` from all folds together. The
+    options are those of `train`. `chart` names a PNG, SVG or PDF file.
+    """
+    reading, cleaning, chosen = sort_options("tune", options, Reading, Cleaning, Options)
+    check_whole("number of folds", folds, 2, LEAST_LINES)
+    check_whole("number of words to tune on", max_words, 1000)
+    check_whole("number of test words", test_words, 1)
+    if options.keys() & {"order", "prune"}:
+        raise NextwordError("tune() takes the lists `orders` and `prunings` to choose from.")
+    grid = _grid(chosen, orders, prunings)
+    if chart:
+        check_chart_target(chart)
+    progress("Reading", 0)
+    with open_bench(inputs, reading, cleaning, chosen) as bench:
+        progress("Reading", 1)
+        sample = bench.lines.first(max_words)
+        splits = [sample.fold(index, folds) for index in range(folds)]
+        if not all(len(test) for test, _ in splits):
+            raise NextwordError(f"{max_words:,} words are too few lines. Raise --max-words.")
+        splits = [(test.first(test_words / folds), train) for test, train in splits]
+        trials = _cross_validate(
+            bench, splits, [[one] for one in grid], "Order and pruning", progress
+        )
+        best = _smallest_of_the_best(trials)
+        if variants := _other_parameters(best.options):
+            rivals = _cross_validate(bench, splits, [variants], "The method's parameter", progress)
+            trials, leader = trials + rivals, _most_accurate(rivals)
+            best = leader if lead(leader.hits, best.hits).interval[0] > 0 else best
+        test, train = sample.split(min(test_words / folds, MOST_TEST_SHARE * sample.words))
+        curve = learning_curve(bench, train, test, best.options, progress)
+    figures = {
+        "method": chosen.method,
+        "folds": folds,
+        "corpus_words": bench.lines.words,
+        "sample_words": sample.words,
+        "test_words": int(best.hits[:, 1].sum()),
+        "trials": [trial.figures(best) for trial in trials],
+        "learning_curve": curve,
+        "best": best.settings,
+        "command": _train_command(inputs, _changed(reading, cleaning, chosen) | best.settings),
+        "notes": bench.corpus.notes(),
+        "repairs": bench.corpus.repairs(),
+    }
+    if chart:
+        draw_tuning(figures, chart)
+    return figures
+
+
+def _grid(base: Options, orders: Sequence[int], prunings: Sequence[Any]) -> list[Options]:
+    """Return each order with each pruning, but no model twice."""
+    if not all(isinstance(some, list | tuple | range) and some for some in (orders, prunings)):
+        raise NextwordError("`orders` and `prunings` are lists, such as [3, 4] and ['0', '0,0,1'].")
+    pairs = (replace(base, order=order, prune=prune) for order in orders for prune in prunings)
+    grid = []
+    for thresholds in dict.fromkeys(options.thresholds(0) for options in pairs):
+        # The last count holds for the higher orders.
+        counts = thresholds[: thresholds.index(thresholds[-1]) + 1]
+        grid.append(replace(base, order=len(thresholds), prune=",".join(map(str, counts))))
+    return grid
+
+
+def _other_parameters(options: Options) -> list[Options]:
+    parameter = METHODS[options.method].parameter
+    if not parameter or options.method_parameter is not None:
+        return []
+    changes: list[dict[str, Any]] = [{parameter.name: value} for value in parameter.worth_trying]
+    return [replace(options, **change) for change in changes]
+
+
+def _cross_validate(
+    bench: Bench,
+    splits: list[tuple[Lines, Lines]],
+    families: list[list[Options]],
+    stage: str,
+    progress: Progress,
+) -> list[_Trial]:
+    """The options of one family share their counts."""
+    trials = [[_Trial(options) for options in family] for family in families]
+    progress(stage, 0)
+    for fold, (test, train) in enumerate(splits):
+        for index, family in enumerate(families):
+            for trial, trained in zip(
+                trials[index], bench.train_on_one_count(train, family), strict=True
+            ):
+                trial.folds.append(top3_hits(trained.predictor, test))
+                trial.sizes.append(trained.predictor.model.file.size)
+            progress(stage, (fold + (index + 1) / len(families)) / len(splits))
+    return [trial for family in trials for trial in family]
+
+
+def _most_accurate(trials: list[_Trial]) -> _Trial:
+    return max(trials, key=lambda trial: accuracy(trial.hits).value)
+
+
+def _smallest_of_the_best(trials: list[_Trial]) -> _Trial:
+    """Return the smallest model that is within one standard error of the most accurate."""
+    leader = _most_accurate(trials)
+    gaps = ((trial, lead(leader.hits, trial.hits)) for trial in trials)
+    close = (trial for trial, gap in gaps if gap.value <= gap.error)
+    return min(close, key=lambda trial: sum(trial.sizes))
+
+
+def _changed(*groups: Any) -> Figures:
+    values = ((option, getattr(group, option.name)) for group in groups for option in fields(group))
+    return {option.name: value for option, value in values if value != option.default}
+
+
+def _train_command(inputs: Inputs, options: Mapping[str, Any]) -> str:
+    words = ["nextword", "train", *_names(inputs), "-o", "model.nextword"]
+    for name, value in options.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            words += [f"--{flag}", str(value)]
+    return shlex.join(words)
+
+
+def _names(inputs: Inputs) -> list[str]:
+    """Return the inputs as a command would name them, or a blank for text that has no name."""
+    items: list[Any] = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
+    if not all(isinstance(item, str | os.PathLike) for item in items) or are_sentences(items):
+        return ["INPUT"]
+    names = map(os.fspath, items)
+    return [f"./{name}" if name.startswith("-") and name != "-" else name for name in names]

@@ -33,14 +33,17 @@ STARTS = 5
 
 # A message posted from an animation frame arrives once that frame has been painted.
 _TIME_KEYS = """
-window.delays = [];
+window.delays = { letter: [], suggestions: [] };
 let pressedAt = null;
-addEventListener("keydown", (event) => (pressedAt = event.timeStamp), true);
-new MutationObserver(() => {
-  const since = pressedAt, channel = new MessageChannel();
-  pressedAt = null;
-  channel.port1.onmessage = () => since && delays.push(performance.now() - since);
+function timePaint(times, since) {
+  const channel = new MessageChannel();
+  channel.port1.onmessage = () => times.push(performance.now() - since);
   requestAnimationFrame(() => channel.port2.postMessage(0));
+}
+addEventListener("keydown", (event) => timePaint(delays.letter, (pressedAt = event.timeStamp)));
+new MutationObserver(() => {
+  if (pressedAt) timePaint(delays.suggestions, pressedAt);
+  pressedAt = null;
 }).observe(document.getElementById("suggestions"), { attributeFilter: ["data-answers"] });
 """
 _LOG_INSERTIONS = """() => {
@@ -84,10 +87,12 @@ def seconds_to_first_answer(arguments: list[object]) -> float:
 def measure_keys(page: Page) -> None:
     page.evaluate(_TIME_KEYS)
     page.keyboard.type(TEXT, delay=KEY_INTERVAL_MS)
-    delays = page.evaluate("delays")
-    slow = statistics.quantiles(delays, n=20)[-1]
-    figure = f"median {statistics.median(delays):.1f} ms, p95 {slow:.1f} ms, {len(delays)} keys"
-    report("Key press to painted suggestions", figure, "median at most 20 ms")
+    targets = {"suggestions": "median at most 20 ms", "letter": "none; the browser's own delay"}
+    for painted, target in targets.items():
+        delays = page.evaluate("delays")[painted]
+        slow = statistics.quantiles(delays, n=20)[-1]
+        figure = f"median {statistics.median(delays):.1f} ms, p95 {slow:.1f} ms, {len(delays)} keys"
+        report(f"Key press to painted {painted}", figure, target)
 
 
 def measure_staleness(page: Page, predictor: nextword.Predictor) -> None:

@@ -1,4 +1,3 @@
-
 import pytest
 from web.serving import chromium, serving
 from web.visitor import Visitor

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from types import SimpleNamespace
 
 import pytest
 import uvicorn
@@ -14,7 +15,9 @@ from nextword.web import Site, create_app
 class Reversing(Predictor):
     def __init__(self, model):
         super().__init__(model)
-        self.mixture = self.may_answer = threading.Event()
+        self.mixture = SimpleNamespace(rescore=lambda cursor, choices, scores: scores)
+        self.may_answer = threading.Event()
+        self.may_answer.set()
 
     def candidates(self, cursor, k):
         found = Predictor.candidates(self.without_neural(), cursor, k)
@@ -32,6 +35,7 @@ def slow(english):
 @pytest.fixture
 def app(slow, visit):
     server = uvicorn.Server(uvicorn.Config(create_app(Site({"en": slow})), log_level="warning"))
+    slow.may_answer.clear()
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

@@ -42,7 +42,7 @@ def _warm_up(site: Site) -> None:
     """Load the compiled code, and find any fault in the personal file, before a visitor comes."""
     with contextlib.closing(Typist(site, site.personal)) as typist:
         for name, predictor in site.models.items():
-            keystroke = Keystroke(id=0, before="é thansk for teh fo", after="", k=3, model=name)
+            keystroke = Keystroke(id=0, before="é thansk for teh fooo", after="", k=3, model=name)
             predictor.rank("", ["a"])
             suggestions = predictor.suggest(keystroke.before) + predictor.suggest("")
             Answer(keystroke, suggestions).explanation(typist.session(name))

@@ -3,11 +3,13 @@ import shlex
 import numpy as np
 import pytest
 from reference import zipf_lines
+from tiny_llama import write_tiny_llama
 
 import nextword
 from nextword import NextwordError
 from nextword.experiments.classifiers import Examples, fit_classifiers
 from nextword.experiments.results import accuracy, lead
+from nextword.prediction.neural.mixture import Mixture
 from nextword.training.methods import METHODS
 
 ANIMALS = {"fox": "runs", "owl": "hoots", "eel": "swims"}
@@ -67,7 +69,34 @@ def test_test_lines_are_not_trained_on():
     unique = [" ".join(f"{a}{b}{c}" for c in "xyz") for a in "abcdefgh" for b in "abcdefgh"]
     figures = nextword.compare(iter(unique * 2), lang="mixed")
     assert {row["top3"] for group in figures["groups"] for row in group["rows"]} == {0}
+    assert any("The ranker is left out" in remark for remark in figures["remarks"])
     assert any("--drop-stop-words is left out" in remark for remark in figures["remarks"])
+
+
+def test_the_pretrained_model_gets_a_table_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("nextword.prediction.neural.store.cache_folder", lambda: tmp_path / "cache")
+    write_tiny_llama(tmp_path / "tiny")
+    spoke, neural_words = [], Mixture.neural_words
+    monkeypatch.setattr(Mixture, "neural_words", lambda *a: spoke.append(1) or neural_words(*a))
+    figures = nextword.compare(
+        iter(second_order_text(100)), neural=tmp_path / "tiny", test_words=40
+    )
+    alone, mixed = figures["groups"][1]["rows"]
+    assert (mixed["name"], mixed["targets"]) == ("--neural", alone["targets"])
+    assert spoke
+
+
+def test_the_ranker_gets_a_row_where_it_helps(monkeypatch):
+    monkeypatch.setattr("nextword.experiments.comparison._CLEANINGS", ())
+    monkeypatch.setattr("nextword.experiments.comparison.CLASSIFIER_WORDS", 300)
+    random = np.random.default_rng(0)
+    words = [a + b for a in "bcdfg" for b in "aeiou"]
+    # Each line keeps to three words, which n-grams this short cannot know.
+    lines = [" ".join(random.choice(random.choice(words, 3), 20)) for _ in range(1500)]
+    figures = nextword.compare(iter(lines), order=2, test_words=400)
+    ranked = figures["groups"][0]["rows"][-1]
+    assert (ranked["name"], ranked["perplexity"]) == ("kneser-ney + ranker", None)
+    assert ranked["lead_interval"][0] > 10
 
 
 def test_a_paired_lead_is_surer_than_either_accuracy():

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword.prediction.neural.lexicon import Lexicon
 from nextword.prediction.neural.pieces import PieceList, Pieces
 from nextword.prediction.neural.reader import Distribution
 from nextword.prediction.neural.tokens import TokenIds
@@ -50,9 +51,11 @@ class _Path(NamedTuple):
     probability: float
 
 
-def decode(ask: Ask, pieces: Pieces, spaced: bool, typed: str, count: int) -> Words:
-    """Return about the best `count` words that start with `typed`."""
-    search = _Search(pieces, typed)
+def decode(
+    ask: Ask, pieces: Pieces, lexicon: Lexicon, spaced: bool, typed: str, count: int
+) -> Words:
+    """Return the words that start with `typed` and with one of the best `count` tokens."""
+    search = _Search(pieces, lexicon, typed)
     [first] = ask([()])
     openings = pieces.after_space if spaced else pieces.after_mark
     search.branch(_Path((), "", "", 1.0), openings, first, count)
@@ -66,8 +69,8 @@ def decode(ask: Ask, pieces: Pieces, spaced: bool, typed: str, count: int) -> Wo
 
 
 class _Search:
-    def __init__(self, pieces: Pieces, typed: str) -> None:
-        self._pieces = pieces
+    def __init__(self, pieces: Pieces, lexicon: Lexicon, typed: str) -> None:
+        self._pieces, self._lexicon = pieces, lexicon
         self._typed, self._prefix = typed, fold(typed)
         self._open: list[_Path] = []
         self._ended: list[_Path] = []
@@ -124,22 +127,23 @@ class _Search:
         return taken
 
     def words(self) -> Words:
-        mass = self._mass()
-        merged = self._merged().items()
-        return Words({key: Word(tidy(s), p / mass) for key, (s, p) in merged}, mass)
+        merged = self._merged()
+        mass = max(self._mass(), sum(word.probability for word in merged.values()))
+        return Words({key: Word(tidy(s), p / mass) for key, (s, p) in merged.items()}, mass)
 
     def _merged(self) -> dict[str, Word]:
-        wholeness = self._pieces.wholeness
-        scored = [(path.probability, path) for path in self._ended] + [
-            (path.probability * wholeness.get(path.folded, 0.0), path)
+        scored = [(path.probability, path.folded, path.written) for path in self._ended]
+        scored += [
+            (path.probability * share, word, path.written + ending)
             for path in self._open
-            if self._fits(path)
+            for word, ending, share in self._lexicon.outcomes(path.folded)
+            if word.startswith(self._prefix)
         ]
         words: dict[str, Word] = {}
-        for probability, path in sorted(scored, reverse=True):
+        for probability, word, written in sorted(scored, reverse=True):
             if probability > 0:
-                spelling, earlier = words.get(path.folded, (path.written, 0.0))
-                words[path.folded] = Word(spelling, earlier + probability)
+                spelling, earlier = words.get(word, (written, 0.0))
+                words[word] = Word(spelling, earlier + probability)
         return words
 
     def _mass(self) -> float:
@@ -147,7 +151,7 @@ class _Search:
 
     def _doubt(self, path: _Path) -> float:
         """Return the probability that `path` hides in longer words which fit."""
-        unfinished = max(1 - self._pieces.wholeness.get(path.folded, 0.0), _LEAST_DOUBT)
+        unfinished = max(1 - self._lexicon.wholeness(path.folded), _LEAST_DOUBT)
         return path.probability * unfinished * (1 if self._fits(path) else _CHANCE_TO_FIT)
 
     def _fits(self, path: _Path) -> bool:

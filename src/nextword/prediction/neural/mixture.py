@@ -17,6 +17,7 @@ from nextword.prediction.neural.weights import blend_for, situation
 from nextword.prediction.ngrams import Candidate
 from nextword.text.characters import fold
 from nextword.text.sentences import starts_sentence
+from nextword.text.shapes import capitalise
 from nextword.text.strings import Strings
 from nextword.text.tokenizer import UNKNOWN
 
@@ -33,8 +34,8 @@ class Mixture:
         self._vocabulary = model.vocabulary
         self._permits = word_filter.permits
         self._offerable = word_filter.offerable(model.vocabulary)
-        self._blend = blend_for(model.language)
-        self.neural = NeuralModel(name, _lexicon(model), self._blend.preamble)
+        self.blend = blend_for(model.language)
+        self.neural = NeuralModel(name, _lexicon(model), self.blend.preamble)
 
     def best(
         self, cursor: Cursor, count: int, ngrams: Callable[[Cursor, int], list[Candidate]]
@@ -45,7 +46,7 @@ class Mixture:
             return ngrams(cursor, count)
         listed = {fold(word): Word(word, share) for word, share in ngrams(cursor, max(count, POOL))}
         before = text_before(cursor)
-        weight = self._blend.weight(situation(before, cursor.typed, words.mass))
+        weight = self.blend.weight(situation(before, cursor.typed, words.mass))
         mixed = {key: (1 - weight) * word.probability for key, word in listed.items()}
         for key, word in words.found.items():
             mixed[key] = mixed.get(key, 0.0) + weight * word.probability
@@ -58,7 +59,9 @@ class Mixture:
             neural = words.found[key].spelling if key in words.found else key
             if usual is None:
                 return neural if trusts_case else key
-            return neural if trusts_case and usual.islower() and neural.istitle() else usual
+            return (
+                neural if trusts_case and usual.islower() and neural == capitalise(usual) else usual
+            )
 
         best = heapq.nlargest(count, mixed, key=mixed.__getitem__)
         return [(spelling(key), mixed[key]) for key in best]
@@ -85,7 +88,7 @@ class Mixture:
 
     def rescore(self, cursor: Cursor, phrases: list[str], by_ngrams: list[float]) -> list[float]:
         """Return the mixture's log10 probability of each phrase, given those of the n-grams."""
-        weight = self._blend.weight(situation(cursor.text))
+        weight = self.blend.weight(situation(cursor.text))
         return [
             log_sum(
                 math.log10(weight) + self.neural.log_probability(cursor.text, phrase),

@@ -10,6 +10,7 @@ import psutil
 from nextword.files import PathLike
 from nextword.prediction.neural.context import context_of
 from nextword.prediction.neural.decoding import Words, decode
+from nextword.prediction.neural.lexicon import Lexicon
 from nextword.prediction.neural.network import Network
 from nextword.prediction.neural.pieces import Pieces
 from nextword.prediction.neural.reader import Reader
@@ -34,7 +35,8 @@ class NeuralModel:
         folder = converted_model(name)
         network = Network(folder, _threads())
         self._tokens = Tokens(folder)
-        self._pieces = Pieces(self._tokens, network.architecture.vocabulary_size, lexicon)
+        self._pieces = Pieces(self._tokens, network.architecture.vocabulary_size)
+        self._lexicon = Lexicon(self._tokens, lexicon)
         self._opening = (
             network.architecture.start_token,
             *self._tokens.encode_unfinished(preamble),
@@ -52,7 +54,7 @@ class NeuralModel:
         """Return about the `count` likeliest words that follow `before` and start with `typed`."""
         context, spaced = self._context(before)
         ask = functools.partial(self._reader.after, context)
-        return decode(ask, self._pieces, spaced, typed, count)
+        return decode(ask, self._pieces, self._lexicon, spaced, typed, count)
 
     def log_probability(self, before: str, phrase: str) -> float:
         """Return the log10 probability that `phrase` comes next, with or without its capital.
@@ -81,7 +83,7 @@ class NeuralModel:
 
 
 def _threads() -> int:
-    allowed: int = numba.config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
+    allowed: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     return min(allowed, psutil.cpu_count(logical=False) or allowed, _MAX_THREADS)
 
 

@@ -55,8 +55,8 @@ class KeyValueCache:
         """Put `tokens` [rows, new] in the last slots of `visible` [new, slots].
 
         Each token attends to the slots that its row of `visible` marks, itself among them, so the
-        tokens may be a sequence or rival branches. Returns the probabilities of what follows the
-        `scored` ones, as [rows, scored, vocabulary].
+        tokens may be rival branches, except from slot 0, where onnxruntime assumes a sequence.
+        Returns the probabilities of what follows the `scored` ones, as [rows, scored, vocabulary].
         """
         rows, total = len(tokens), visible.shape[1]
         inputs = {

@@ -2,14 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Mapping
-from itertools import accumulate
 
 import numpy as np
 
 from nextword.prediction.neural.tokens import Tokens
-from nextword.text.characters import fold
 
 _OPENING = re.compile(r"[^\W\d_]+")
 _CONTINUATION = re.compile(r"'?[^\W_]+")
@@ -47,10 +43,8 @@ class PieceList:
 
 
 class Pieces:
-    def __init__(self, tokens: Tokens, vocabulary_size: int, lexicon: Mapping[str, float]) -> None:
-        """`lexicon` weighs the frequent words of the language, in their usual spelling."""
-        folded = fold("\0".join(text.replace("\0", "\1") for text in tokens.texts)).split("\0")
-        usable = list(enumerate(folded[:vocabulary_size]))
+    def __init__(self, tokens: Tokens, vocabulary_size: int) -> None:
+        usable = list(enumerate(tokens.folded[:vocabulary_size]))
 
         def listed(pattern: re.Pattern[str], lead: str = "") -> PieceList:
             skip = len(lead)
@@ -63,18 +57,3 @@ class Pieces:
         self.after_mark = listed(_OPENING)
         self.continuations = listed(_CONTINUATION)
         self.endings = np.array([token for token, piece in usable if not _NO_ENDING.match(piece)])
-        self.wholeness = _wholeness(tokens, folded, lexicon)
-
-
-def _wholeness(tokens: Tokens, folded: list[str], lexicon: Mapping[str, float]) -> dict[str, float]:
-    """Return how often each word's tokens are the whole word: `store` nearly always, `didn` never.
-
-    That spares asking the model, which costs a pass, about every word that is offered.
-    """
-    reached: defaultdict[str, float] = defaultdict(float)
-    weights = {}
-    for word, weight in lexicon.items():
-        weights[fold(word)] = weight
-        for beginning in accumulate(folded[token] for token in tokens.encode(" " + word)):
-            reached[beginning[1:]] += weight
-    return {word: weight / reached[word] for word, weight in weights.items() if word in reached}

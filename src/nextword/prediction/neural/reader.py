@@ -41,44 +41,38 @@ class Reader:
     def after(self, context: TokenIds, branches: Sequence[TokenIds]) -> list[Distribution]:
         """Return the probabilities of the next token after `context` and each rival branch."""
         with self._lock:
-            found = {branch: self._answers.get(context + branch) for branch in branches}
-            missing = [branch for branch, answer in found.items() if answer is None]
-            answers = {branch: answer for branch, answer in found.items() if answer is not None}
-            if missing:
-                answers.update(zip(missing, self._read(context, missing), strict=True))
-            for branch, answer in answers.items():
-                self._answers[context + branch] = answer
-                self._answers.move_to_end(context + branch)
+            keys = [context + branch for branch in branches]
+            if missing := [branch for branch in branches if context + branch not in self._answers]:
+                # Only a token that is fed gets an output, so the last may have to be fed again.
+                text = self._text_for(context, reusable=len(context) - (() in missing))
+                self._read_context(text, context)
+                self._read_branches(text, [branch for branch in missing if branch])
+            answers = [self._answers[key] for key in keys]
+            for key in keys:
+                self._answers.move_to_end(key)
             while len(self._answers) > _ANSWERS:
                 self._answers.popitem(last=False)
-        return [answers[branch] for branch in branches]
+        return answers
 
-    def _read(self, context: TokenIds, branches: list[TokenIds]) -> list[Distribution]:
-        # Only a token that is fed gets an output, so the last one may have to be fed again.
-        text = self._text_for(context, reusable=len(context) - (() in branches))
-        while len(context) - len(text.tokens) > _TOKENS_A_PASS:
-            known = len(text.tokens)
-            text.cache.extend(np.array([context[known : known + _TOKENS_A_PASS]]), known)
-            text.tokens = context[: known + _TOKENS_A_PASS]
+    def _read_context(self, text: _Text, context: TokenIds) -> None:
+        for known in range(len(text.tokens), len(context), _TOKENS_A_PASS):
+            tokens = context[: known + _TOKENS_A_PASS]
+            [self._answers[tokens]] = text.cache.extend(np.array([tokens[known:]]), known)
+            text.tokens = tokens
             self.passes += 1
 
-        # The branches lie side by side after the context, and each sees only its own tokens.
-        known, fed = len(text.tokens), list(context[len(text.tokens) :])
-        rows: dict[TokenIds, int] = {(): len(fed) - 1}
-        for branch in branches:
-            for length in range(1, len(branch) + 1):
-                if branch[:length] not in rows:
-                    rows[branch[:length]] = len(fed)
-                    fed.append(branch[length - 1])
-        visible = np.tri(len(fed), known + len(fed), known, dtype=np.bool_)
-        for branch, row in rows.items():
-            if branch:
-                visible[row, len(context) :] = False
-                visible[row, [known + rows[branch[: n + 1]] for n in range(len(branch))]] = True
-        [answers] = text.cache.feed(np.array([fed]), visible, [rows[b] for b in branches])
-        text.tokens = context
+    def _read_branches(self, text: _Text, branches: list[TokenIds]) -> None:
+        """Lay the branches side by side after the context, each seeing only its own tokens."""
+        if not branches:
+            return
+        nodes = sorted({branch[: n + 1] for branch in branches for n in range(len(branch))})
+        ancestry = np.array([[node[: len(other)] == other for other in nodes] for node in nodes])
+        visible = np.hstack((np.ones((len(nodes), len(text.tokens)), np.bool_), ancestry))
+        tokens = np.array([[node[-1] for node in nodes]])
+        [answers] = text.cache.feed(tokens, visible, [nodes.index(branch) for branch in branches])
+        for branch, answer in zip(branches, answers, strict=True):
+            self._answers[text.tokens + branch] = answer.copy()  # A view would keep them all alive.
         self.passes += 1
-        return [answer.copy() for answer in answers]  # A view would keep its siblings alive.
 
     def _text_for(self, context: TokenIds, reusable: int) -> _Text:
         """Return a cache that holds as much of the start of `context` as any does."""

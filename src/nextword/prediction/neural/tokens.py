@@ -6,6 +6,7 @@ from tokenizers import Tokenizer
 
 from nextword.prediction.neural.architecture import unsupported
 from nextword.prediction.neural.store import TOKENIZER
+from nextword.text.characters import fold
 
 TokenIds = tuple[int, ...]
 
@@ -18,6 +19,7 @@ class Tokens:
             raise unsupported(str(folder), f"its {TOKENIZER} cannot be read ({error})") from error
         size = self._tokenizer.get_vocab_size()
         self.texts: list[str] = [self._tokenizer.decode([token]) for token in range(size)]
+        self.folded = [fold(text) for text in self.texts]
         if "".join(self.texts[token] for token in self.encode(" a word")) != " a word":
             raise unsupported(str(folder), "its tokenizer is not a byte-level one")
 

@@ -1,6 +1,7 @@
 """How far to trust the neural model against the n-grams, by language and by situation."""
 
 import math
+import operator
 import re
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class Blend(NamedTuple):
 
     def weight(self, situation: Terms) -> float:
         """Return the neural model's share of the mixture."""
-        odds = math.exp(sum(map(float.__mul__, map(float, self.coefficients), situation)))
+        odds = math.exp(sum(map(operator.mul, self.coefficients, situation)))
         return odds / (1 + odds)
 
 
@@ -37,15 +38,17 @@ PREAMBLES = {"en": "Here's what people are writing today.\n"}
 
 # As printed by `python -m benchmarks.neural_weights`, for the default model.
 _COEFFICIENTS = {
-    "en": Terms(1.0, 0.0, 0.0, 0.0, 0.0, 0.0),
-    "fi": Terms(1.0, 0.0, 0.0, 0.0, 0.0, 0.0),
+    "de": Terms(-2.62, -0.15, -1.06, 1.23, -0.37, 0.07),
+    "en": Terms(0.37, -0.35, -1.01, 0.7, -0.84, -0.24),
+    "fi": Terms(-0.18, 0.27, -0.92, 0.18, 0.07, -0.41),
+    "ru": Terms(0.7, 0.27, -0.68, 0.12, 0.8, -0.46),
 }
-_MOST_CAUTIOUS = "fi"
+_UNFITTED = Terms(-2.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+"""For other languages the n-grams keep seven eighths of the say."""
 
 
 def blend_for(language: str) -> Blend:
-    coefficients = _COEFFICIENTS.get(language, _COEFFICIENTS[_MOST_CAUTIOUS])
-    return Blend(PREAMBLES.get(language, ""), coefficients)
+    return Blend(PREAMBLES.get(language, ""), _COEFFICIENTS.get(language, _UNFITTED))
 
 
 def situation(before: str, typed: str = "", mass: float = 1.0) -> Terms:

@@ -1,58 +1,48 @@
-"""Counts in memory, by context and prefix, since a keystroke cannot wait for a query."""
+"""Counts in memory, by prefix, since a keystroke cannot wait for a query."""
 
-import heapq
 from bisect import bisect_left, insort
-from collections.abc import Iterable
-
-Found = tuple[float, list[tuple[str, float]]]
 
 _AFTER_ALL_LETTERS = "\U0010ffff"
-_FEW = 64
+_MOST_REMEMBERED = 64
 
 
-class Counts:
-    """How often each word followed each context."""
+class Followers:
+    """The words that were seen after one context, each with a weight."""
+
+    __slots__ = ("_answers", "_sorted", "total", "weights")
 
     def __init__(self) -> None:
-        self.totals: dict[str, float] = {}
-        """By context."""
-        self._counts: dict[str, dict[str, float]] = {}
-        self._sorted: dict[str, list[str]] = {}
-        self._answers: dict[str, dict[tuple[str, int], Found]] = {}
+        self.weights: dict[str, float] = {}
+        self.total = 0.0
+        self._sorted: list[str] | None = None
+        self._answers: dict[tuple[str, int], tuple[float, list[str]]] | None = None
 
-    def update(self, rows: Iterable[tuple[str, str, float]]) -> None:
-        """Set the counts of words after contexts."""
-        for context, word, count in rows:
-            counts = self._counts.setdefault(context, {})
-            if word not in counts and context in self._sorted:
-                insort(self._sorted[context], word)
-            self.totals[context] = self.totals.get(context, 0) + count - counts.get(word, 0)
-            counts[word] = count
-            self._answers.pop(context, None)
+    def put(self, word: str, weight: float) -> None:
+        if self._sorted is not None and word not in self.weights:
+            insort(self._sorted, word)
+        self.total += weight - self.weights.get(word, 0.0)
+        self.weights[word] = weight
+        self._answers = None
 
-    def best(self, context: str, prefix: str, most: int) -> Found:
-        """Return the total of the words with a prefix after a known context, and the commonest."""
-        counts = self._counts[context]
-        if len(counts) <= most:
-            found = [entry for entry in counts.items() if entry[0].startswith(prefix)]
-            return sum([count for _, count in found]), found
-        answers = self._answers.get(context)
-        if answers is None:
-            answers = self._answers[context] = {}
-        answer = answers.get((prefix, most))
+    def best(self, prefix: str, most: int) -> tuple[float, list[str]]:
+        """Return the total weight of the words with a prefix, and the `most` heaviest of them."""
+        if self._answers is None:
+            self._answers = {}
+        answer = self._answers.get((prefix, most))
         if answer is None:
-            answer = self._search(context, prefix, most)
-            if answer[1] and most <= _FEW:  # So the words bound the number of answers.
-                answers[prefix, most] = answer
+            answer = self._search(prefix, most)
+            # Only long searches are worth keeping, and the words bound how many there can be.
+            if len(answer[1]) == most <= _MOST_REMEMBERED:
+                self._answers[prefix, most] = answer
         return answer
 
-    def _search(self, context: str, prefix: str, most: int) -> Found:
-        counts, words = self._counts[context], self._sorted.get(context)
-        if words is None:
-            words = self._sorted[context] = sorted(counts)
+    def _search(self, prefix: str, most: int) -> tuple[float, list[str]]:
+        if self._sorted is None:
+            self._sorted = sorted(self.weights)
+        words, weight_of = self._sorted, self.weights.__getitem__
         first = bisect_left(words, prefix)
         fitting = words[first : bisect_left(words, prefix + _AFTER_ALL_LETTERS, first)]
-        total = sum(map(counts.__getitem__, fitting))
+        total = sum(map(weight_of, fitting))
         if len(fitting) > most:
-            fitting = heapq.nlargest(most, fitting, key=counts.__getitem__)
-        return total, [(word, counts[word]) for word in fitting]
+            fitting = sorted(fitting, key=weight_of, reverse=True)[:most]
+        return total, fitting

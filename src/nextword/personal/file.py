@@ -3,7 +3,6 @@
 import os
 import secrets
 import sqlite3
-import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,9 +14,10 @@ from nextword.files import PathLike
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"NXWD")
 WAIT_SECONDS = 20
+LAG_SECONDS = 0.1
 
 _OWNER_ONLY = 0o600
-_CLOCK_GRAIN_NS = 50_000_000
+_CLOCK_GRAIN_NS = 2_000_000_000
 _SCHEMA = (
     """CREATE TABLE state (
         hash_key BLOB NOT NULL, paused INTEGER NOT NULL,
@@ -44,10 +44,15 @@ def new_hash_key() -> bytes:
 class DictionaryFile:
     """Without a path, the database lives in memory. Threads must take turns."""
 
+    _last_write = object()
+    """Replaced after each write by this process, to any dictionary."""
+
     def __init__(self, path: PathLike | None) -> None:
         self.name = "The personal dictionary" if path is None else os.fspath(path)
         self._path = None if path is None else str(Path(path).expanduser().resolve())
-        self._stamp: int | None = None
+        self._write_seen: object = None
+        self._time_seen: int | None = None
+        self._next_look = 0.0
         with self._explaining():
             if self._path:
                 _create_privately(self._path)
@@ -74,11 +79,11 @@ class DictionaryFile:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        self._stamp = None
         with self._explaining(), self._database:
             # Taking the lock first makes a second writer wait, where it would else fail.
             self._database.execute("BEGIN IMMEDIATE")
             yield self._database
+        DictionaryFile._last_write = object()
 
     def scrub(self) -> None:
         """Rewrite the file, since pages that were split keep stale copies of their rows."""
@@ -86,15 +91,24 @@ class DictionaryFile:
             self._database.execute("VACUUM")
 
     def may_have_changed(self) -> bool:
-        """Tell whether anyone may have written since the last call; quicker than any query."""
-        try:
-            stamp = os.stat(self._path).st_mtime_ns if self._path else 0  # noqa: PTH116
-        except OSError:
-            stamp = 0
-        if stamp == self._stamp:
+        """Tell, quicker than any query, whether anyone may have written since the last call.
+
+        Another process's write may go unnoticed for `LAG_SECONDS`.
+        """
+        if self._write_seen is not DictionaryFile._last_write:
+            self._write_seen = DictionaryFile._last_write
+            return True
+        if not self._path or time.monotonic() < self._next_look:
             return False
-        # A second write within one tick of the clock would leave the same time.
-        self._stamp = stamp if abs(time.time_ns() - stamp) > _CLOCK_GRAIN_NS else None
+        self._next_look = time.monotonic() + LAG_SECONDS
+        try:
+            written = os.stat(self._path).st_mtime_ns  # noqa: PTH116
+        except OSError:
+            return False
+        if written == self._time_seen:
+            return False
+        # A second write within one tick of the file system's clock would leave the same time.
+        self._time_seen = written if abs(time.time_ns() - written) > _CLOCK_GRAIN_NS else None
         return True
 
     def _prepare(self) -> None:
@@ -103,8 +117,12 @@ class DictionaryFile:
         self._database.execute("PRAGMA temp_store = MEMORY")
         with self.reading():
             is_new = self._is_new()
-        if self._path and stat.S_IMODE(Path(self._path).stat().st_mode) & 0o077:
-            Path(self._path).chmod(_OWNER_ONLY)
+        if self._path:
+            status = Path(self._path).stat()
+            if status.st_size == 1:  # SQLite takes that for empty, and would overwrite it.
+                raise self._foreign()
+            if status.st_mode & 0o077:
+                Path(self._path).chmod(_OWNER_ONLY)
         if is_new:
             with self.writing() as database:
                 if self._is_new():  # Another process may have been quicker.

@@ -61,7 +61,7 @@ class Lesson:
         for kind, start, stop in token_spans(np.frombuffer(encoded, np.uint8)).tolist():
             written = encoded[start:stop].decode("utf-8", "replace")
             token = MARKERS[kind] if kind < WORD else fold(written)
-            if token == _WITHHELD or (kind == WORD and len(token) > _LONGEST_WORD):
+            if token == _WITHHELD or (kind == WORD and not _is_wordlike(token)):
                 token = _GAP
             elif kind == WORD:
                 self.counts[token] += 1
@@ -81,6 +81,10 @@ def as_context(token: str) -> str:
 def _without_secrets(text: str) -> str:
     text = _ANNOUNCED.sub(rf"\1 {_WITHHELD} ", text)
     return _CHUNK.sub(lambda chunk: _WITHHELD if _is_code(chunk[0]) else chunk[0], text)
+
+
+def _is_wordlike(token: str) -> bool:
+    return len(token) <= _LONGEST_WORD and token.removeprefix("#")[:1].isalpha()
 
 
 def _is_code(chunk: str) -> bool:

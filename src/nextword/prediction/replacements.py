@@ -60,19 +60,23 @@ def _read(path: PathLike) -> Iterator[tuple[str, str, str]]:
 
     for source in open_corpus(path, Reading(lang="mixed", format="text")).sources:
         for number, line in enumerate(lines_of(source.blocks()), 1):
-            line = line.strip()
-            if line.strip('\t,;" ') and not line.lstrip('"').startswith(("#", "sep=")):
-                yield f"Line {number:,} of {source.name}", *_cells(line)
+            place, cells = f"Line {number:,} of {source.name}", _cells(line)
+            if not cells or cells[0].startswith("#") or line.startswith("sep="):
+                continue
+            if len(cells) != 2:
+                raise NextwordError(
+                    f"{place} has {len(cells)} column(s), not a word and its expansion. "
+                    "Quote an expansion that has a comma, and start a title with #."
+                )
+            yield place, cells[0], cells[1]
 
 
-def _cells(line: str) -> tuple[str, str]:
-    """Split a line at its first delimiter. A short form has none, so an expansion may have any."""
-    delimiter = _DELIMITER.search(line)
-    if not delimiter:
-        return line, ""
-    short, rest = line[: delimiter.start()], line[delimiter.end() :].strip()
-    if rest.startswith('"') and len(rest) <= csv.field_size_limit():
-        rest = next(csv.reader([rest], delimiter=delimiter[0]))[0]
-    else:  # A spreadsheet pads its rows with empty cells.
-        rest = rest.rstrip(delimiter[0] + " ")
-    return short.strip('" '), " ".join(rest.split())
+def _cells(line: str) -> list[str]:
+    """Return the filled cells. A short form has no delimiter, so the first one counts."""
+    line = line[: 4 * MAX_EXPANSION].replace("\0", " ").strip()
+    found = _DELIMITER.search(line)
+    if not found or found[0] == "=":
+        cells = line.split("=", 1)
+    else:
+        cells = next(csv.reader([line], delimiter=found[0], skipinitialspace=True))
+    return [" ".join(cell.split()) for cell in cells if cell.strip()]

@@ -10,7 +10,7 @@ from nextword.personal.dictionary import Dictionary, Entry
 from nextword.personal.lessons import Lesson
 from nextword.prediction.cursor import Cursor
 from nextword.prediction.ngrams import Candidate
-from nextword.prediction.personal import PersonalWords
+from nextword.prediction.personal import SPARE, PersonalWords
 from nextword.prediction.predictor import Predictor, Suggestion, checked_k, checked_text
 from nextword.prediction.replacements import Replacements
 from nextword.text.characters import fold
@@ -19,8 +19,6 @@ from nextword.text.tokenizer import UNKNOWN
 
 MAX_LESSON_CHARACTERS = 5_000_000
 
-_SPARE_CANDIDATES = 2
-"""Words just outside the model's best may rise with the user's counts."""
 _SHARE_OF_AN_EXPANSION = 0.5
 
 
@@ -39,7 +37,7 @@ class Session:
         self._replacements = None if replacements is None else Replacements(replacements)
         self._learns = personal is not None
         self._dictionary = Dictionary(personal)
-        self._personal = PersonalWords(predictor.word_filter)
+        self._personal = PersonalWords(predictor.word_filter, predictor.speller)
         self._lock = threading.Lock()
         self._offered: dict[str, set[str]] = {}
         """For each prefix of the word being typed."""
@@ -168,19 +166,17 @@ class Session:
             ]
             if len(kept) >= count or len(found) < asked:
                 break
-            asked = 2 * asked + _SPARE_CANDIDATES
+            asked = 2 * asked + 2
         kept_share = sum(share for _, share in kept)
         rest = max(1 - sum(share for _, share in found), 0.0) + kept_share
         return [(word, share / rest if share else 0.0) for word, share in kept[:count]]
 
     def _mixed(self, cursor: Cursor, count: int) -> list[Candidate]:
         """Return at least `count` candidates, if there are so many."""
-        if self._personal.spellings:
-            count += _SPARE_CANDIDATES
-            found = self.predictor.candidates(cursor, count)
-            sums = self.predictor.ngrams.offer.unigram_sums
-            mass = sums.item(cursor.stop_word) - sums.item(cursor.first_word)
-            found = self._personal.mix(cursor, found, mass, count)
+        if self._personal.entries:
+            found = self._personal.mix(
+                cursor, self.predictor.candidates(cursor, count + SPARE), count
+            )
         else:
             found = self.predictor.candidates(cursor, count)
         expansion = self._replacements and self._replacements.expansions.get(fold(cursor.typed))

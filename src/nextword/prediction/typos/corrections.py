@@ -27,7 +27,8 @@ RARE_PREFIX = 4e-5
 UNFINISHED = 0.015
 """The weight of a correction that is also a completion, beside one of the whole word."""
 RUNNER_UP = 0.05
-"""The weight of the edits after the best, where they would crowd out exact completions."""
+"""The weight of an edit beside a word that lacks only an accent or an apostrophe; and of the edits
+after the best, where they would crowd out exact completions."""
 LEAST_ODDS = 0.15
 """A reading that is less likely than this beside the exact one, out of context, is not followed."""
 
@@ -44,16 +45,14 @@ class Corrector:
         if len(typed) < 2:
             return exact
         own = speller.probability(cursor.first_word, cursor.stop_word)
-        if own < RARE_PREFIX:
-            allowance = ONE_EDIT
-        elif typed.lower() in speller.unmarked:
-            allowance = NO_EDIT
-        else:
+        lacks_marks = typed.lower() in speller.unmarked
+        if not (own < RARE_PREFIX or lacks_marks):
             return exact
+        allowance = ONE_EDIT if own < RARE_PREFIX else NO_EDIT
         readings = speller.readings(fold(typed), own * LEAST_ODDS, allowance)
         if readings is None or len(readings) <= (own > 0):
             return exact
-        corrections, exact_mass = self._corrections(cursor, readings)
+        corrections, exact_mass = self._corrections(cursor, readings, lacks_marks)
         if not corrections:
             return exact
         corrected = sum([weight for _, weight in corrections])
@@ -65,7 +64,9 @@ class Corrector:
             merged.setdefault(fold(word), (word, weight / whole))
         return sorted(merged.values(), key=itemgetter(1), reverse=True)[:count]
 
-    def _corrections(self, cursor: Cursor, readings: Readings) -> tuple[list[Candidate], float]:
+    def _corrections(
+        self, cursor: Cursor, readings: Readings, lacks_marks: bool
+    ) -> tuple[list[Candidate], float]:
         model = self._model
         rows, exact_mass = _weigh(
             model.trie,
@@ -75,12 +76,11 @@ class Corrector:
             cursor.first_word,
             cursor.stop_word,
             readings,
-            UNFINISHED,
         )
         best: dict[int, Candidate] = {}
         for weight, word, shape, chance in sorted(rows.tolist(), key=lambda row: (-row[0], row[1])):
             if word not in best:
-                if best and exact_mass > 0 and chance < CHANCES.mark:
+                if chance < CHANCES.mark and (lacks_marks or (best and exact_mass > 0)):
                     weight *= RUNNER_UP
                 best[word] = self._ngrams.spell(int(word), int(shape)), weight
                 if len(best) == MOST_CORRECTIONS:
@@ -97,26 +97,25 @@ def _weigh(
     first_word: int,
     stop_word: int,
     readings: Readings,
-    unfinished: float,
 ) -> tuple[NDArray[np.float64], float]:
     """Return the corrections, as rows of weight, word, shape and chance; and the exact mass."""
     matches = match_history(trie, history)
-    rows, count = np.empty((len(readings) * (_COMPLETIONS + 1), 4)), 0
+    # Not a literal, for which Numba would compile `best_words` once more.
+    completions = min(_COMPLETIONS, len(offer.offerable))
+    rows, count = np.empty((len(readings) * (completions + 1), 4)), 0
     for reading in readings:
         first, stop = reading.first, reading.stop
         if first_word <= first and stop <= stop_word:
             continue
-        words, scores = best_words(
-            trie, matches, offer.offerable, first, stop, np.int64(_COMPLETIONS)
-        )
+        words, scores = best_words(trie, matches, offer.offerable, first, stop, completions)
         for place in range(-1 if reading.is_word else 0, len(words)):
-            word = first if place < 0 else np.int64(words[place])
+            word = first if place < 0 else int(words[place])
             score = (
                 look_up(trie, matches, word, len(matches) - 1)[0] if place < 0 else scores[place]
             )
             if offer.offerable[word] and not first_word <= word < stop_word:
                 weight = math.exp(LN_10 * score) * reading.chance
-                rows[count, 0] = weight if place < 0 else weight * unfinished
+                rows[count, 0] = weight if place < 0 else weight * UNFINISHED
                 rows[count, 1], rows[count, 2] = word, shape_after(exceptions, history[-1], word)
                 rows[count, 3] = reading.chance
                 count += 1

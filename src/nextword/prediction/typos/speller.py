@@ -5,6 +5,7 @@ import itertools
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nextword.model.mass import Offer
 from nextword.model.vocabulary import Vocabulary
@@ -37,6 +38,12 @@ class Speller:
         """Return the unigram probability of the offerable words in a range of ids."""
         return self._sums.item(stop) - self._sums.item(first)
 
+    def words_above(self, least: float) -> dict[str, float]:
+        """Return the offerable words with a unigram probability above `least`, and theirs."""
+        ids = self._ids_above(least)
+        words = self._vocabulary.words.take(ids).tolist()
+        return dict(zip(words, np.diff(self._sums)[ids].tolist(), strict=True))
+
     def readings(self, folded: str, least: float, allowance: int = ONE_EDIT) -> Readings | None:
         """Return the readings of a spelling that top `least`; None if it is no word at all."""
         if not _SEARCHED.fullmatch(_STRETCH.sub(r"\1", folded)):
@@ -64,7 +71,7 @@ class Speller:
     @functools.cached_property
     def unmarked(self) -> frozenset[str]:
         """The words that are not rare and have accents or apostrophes, written without them."""
-        frequent = self._vocabulary.words.take(np.flatnonzero(np.diff(self._sums) > _LEAST_MARKED))
+        frequent = self._vocabulary.words.take(self._ids_above(_LEAST_MARKED))
         table = {**plain_letters(), ord("'"): None}
         marked = (word for word in frequent.tolist() if "'" in word or not word.isascii())
         return frozenset(plain for word in marked if (plain := word.translate(table)) != word)
@@ -72,6 +79,9 @@ class Speller:
     @functools.cached_property
     def _tree(self) -> Tree:
         return letter_tree(self._vocabulary.words, self._sums)
+
+    def _ids_above(self, least: float) -> NDArray[np.intp]:
+        return np.flatnonzero(np.diff(self._sums) > least)
 
     def _find(self, folded: str, allowance: int, least: float) -> Readings:
         return find_readings(self._tree, CHANCES, letters_of(folded), allowance, least)

@@ -1,0 +1,40 @@
+import pytest
+
+from nextword.personal.lessons import Lesson
+
+
+def phrases(text):
+    lesson = Lesson(text)
+    return {" ".join(phrase).strip(): n for phrase, n in lesson.phrases(lesson.counts).items()}
+
+
+def test_phrases_stay_within_a_line_and_hide_numbers_and_addresses():
+    assert phrases("Call 555 now\nme@home.org ok") == {
+        "<s> call": 1,
+        "<number> now": 1,
+        "call <number> now": 1,
+        "<email> ok": 1,
+        "<s> <email> ok": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "qx7zz9",
+        "Summer-2024!",
+        "sk_live_abc",
+        "aXbYcz",
+        "z" * 50,
+        "password is correct horse battery",
+        "PIN: sunshine",
+        "password? sunshine",
+        "Passwort lautet Sonne",
+        "пароль солнце",
+    ],
+)
+def test_secrets_are_left_out_and_join_no_neighbours(secret):
+    text = f"use {secret}. Then rest"
+    names = {"password", "pin", "passwort", "пароль"}
+    assert Lesson(text).counts.keys() - names == {"use", "then", "rest"}
+    assert not any("use" in phrase and "then" in phrase for phrase in phrases(text))

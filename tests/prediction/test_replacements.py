@@ -1,0 +1,48 @@
+import pytest
+
+from nextword import NextwordError
+from nextword.prediction.replacements import Replacements
+
+
+def test_an_expansion_is_offered_first_and_read_as_context(starter):
+    with starter.session(replacements={"brb": "be right back", "tyf": "thank you for"}) as session:
+        word, _, start = session.suggest("ok. Brb")[0]
+        assert "ok. Brb"[:start] + word == "ok. Be right back"
+        for typed in ("", "yo"):
+            short, long = session.suggest(f"TYF {typed}"), starter.suggest(f"thank you for {typed}")
+            assert [found[:2] for found in short] == [found[:2] for found in long]
+            assert short[0].start == 4
+        assert session.predict("tyf")[0].word == starter.predict("thank you for")[0].word
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ('brb, "back soon, promise"\n,cf,café\n', "utf-8"),
+        ('# mine\r\n"brb","back soon, promise",\r\n,,\r\ncf,café,\r\n', "utf-8-sig"),
+        ("sep=;\nBRB;back soon, promise\ncf;café", "utf-8"),
+        ("brb\tback soon, promise\rcf\tcafé\r", "utf-16"),
+        ("brb = back soon, promise\n\ncf = café\n", "utf-8"),
+    ],
+)
+def test_files(tmp_path, text, encoding):
+    (tmp_path / "short.csv").write_bytes(text.encode(encoding))
+    expansions = Replacements(tmp_path / "short.csv").expansions
+    assert expansions == {"brb": "back soon, promise", "cf": "café"}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("be right back", "1 column"),
+        ("brb,be right back,checked", "3 column"),
+        ("a b,c", "not one word"),
+        ("u,", "1 column"),
+        ("ty,thank you", "second expansion"),
+        ("u," + "x" * 501, "limit"),
+    ],
+)
+def test_a_faulty_line_is_named(tmp_path, line, message):
+    (tmp_path / "short.txt").write_text(f"ty,thanks\n{line}\n")
+    with pytest.raises(NextwordError, match=f"Line 2 of .*short.txt .*{message}"):
+        Replacements(tmp_path / "short.txt")

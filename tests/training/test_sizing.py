@@ -71,6 +71,7 @@ def test_worth_is_weighted_relative_entropy_passed_down_to_what_it_needs(workspa
         before[word] = model.probability(word, context)
         entropy = sum(p * math.log(p / (raised * lower[w])) for w, p in before.items())
         weight = 1 if word.isalpha() else entropy_pruning.NOT_A_WORD_WEIGHT
+        weight *= entropy_pruning.SEEN_ONCE_WEIGHT if len(ngram) > 2 and counts[word] == 1 else 1
         own = total * entropy * weight * before[word] ** entropy_pruning.LIKELIHOOD_POWER
         for needed in (ngram, ngram[:-1], ngram[1:]):
             expected[needed] = max(expected[needed], expected[ngram], own)
@@ -141,6 +142,14 @@ def test_a_rare_phrase_outweighs_a_frequent_one_that_a_shorter_context_predicts(
 def test_a_spelling_after_a_word_stays_with_its_bigram(trained):
     lines = [*LINES, *["At the White House"] * 40, *["A white cat in a house"] * 60]
     assert trained(lines, max_size="10kB").predict("At the White")[0].word == "House"
+
+
+def test_ngrams_seen_once_are_counted_only_where_there_is_room_and_memory():
+    def thresholds(words, max_size):
+        return Options(order=3, max_size=max_size).thresholds(words)
+
+    assert thresholds(10**7, "40MB") == (0, 0, 0)
+    assert thresholds(10**7, "39MB") == thresholds(10**8, "10GB") == (0, 0, 1)
 
 
 def test_reserved_bytes_are_left_free(workspace):

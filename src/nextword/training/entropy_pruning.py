@@ -31,6 +31,8 @@ from nextword.training.suffixes import link_suffixes
 LIKELIHOOD_POWER = 0.3
 # Punctuation and markers are never offered, but they do count in the probability of a phrase.
 NOT_A_WORD_WEIGHT = 0.2
+# A phrase of three words or more that was seen once recurs far less often than the model believes.
+SEEN_ONCE_WEIGHT = 0.05
 TIE_BREAK = 1e-3
 
 
@@ -46,12 +48,14 @@ def ngram_worths(counted: Counted, workspace: Workspace) -> list[Floats]:
     worths = [np.zeros(len(level.words), np.float32) for level in levels]
     for depth in range(len(levels) - 1, 0, -1):
         contexts, table, lower = levels[depth - 1], tables[depth], tables[depth - 1]
+        counts = levels[depth].counts
         job = partial(
             _appraise,
             (contexts.starts, contexts.totals, lower.backoffs, worths[depth - 1]),
-            (table.words, counted.suffixes[depth], table.probabilities, worths[depth]),
+            (table.words, counts, counted.suffixes[depth], table.probabilities, worths[depth]),
             lower.probabilities,
             is_word,
+            SEEN_ONCE_WEIGHT if depth > 1 else 1.0,
         )
         workspace.run_in_slices(job, len(contexts.words))
         np.maximum.at(worths[depth - 1], counted.suffixes[depth], worths[depth])
@@ -90,14 +94,15 @@ def keep_worthier(
 @kernel
 def _appraise(
     contexts: tuple[Positions, Ids, Floats, Floats],
-    ngrams: tuple[Ids, Ids, Floats, Floats],
+    ngrams: tuple[Ids, Ids, Ids, Floats, Floats],
     lower_probabilities: Floats,
     is_word: Flags,
+    seen_once_weight: float,
     first_context: int,
     stop_context: int,
 ) -> None:
     starts, totals, backoffs, context_worths = contexts
-    words, suffixes, probabilities, worths = ngrams
+    words, counts, suffixes, probabilities, worths = ngrams
     for context in range(first_context, stop_context):
         backoff = math.exp(LN_10 * backoffs[context])
         for entry in range(starts[context], starts[context + 1]):
@@ -106,6 +111,7 @@ def _appraise(
             worth = totals[context] * max(_relative_entropy(probability, lower, backoff), 1e-20)
             worth *= probability**LIKELIHOOD_POWER
             worth *= 1 if is_word[words[entry]] else NOT_A_WORD_WEIGHT
+            worth *= 1 if counts[entry] > 1 else seen_once_weight
             # Rare n-grams tie by the thousand, and a size could not be met closely.
             worth *= 1 + TIE_BREAK * (entry * 40503 % 65536) / 65536
             worths[entry] = max(worths[entry], worth)

@@ -78,7 +78,7 @@ class Options:
         """Return a pruning threshold for each order."""
         if self.prune is None:
             # N-grams seen once may compete for spare room, unless they would flood the memory.
-            has_room = 2 * corpus_words <= min(self.max_bytes or 0, 20 * LARGE_CORPUS_WORDS)
+            has_room = 4 * corpus_words <= min(self.max_bytes or 0, 40 * LARGE_CORPUS_WORDS)
             given = [0] if corpus_words < LARGE_CORPUS_WORDS or has_room else [0, 0, 1]
         else:
             given = _parse_thresholds(self.prune)

@@ -146,6 +146,12 @@ def test_a_tiny_model_corrects_only_where_it_has_nothing_better(trained):
     assert predictor.suggest("red zzzz") == predictor.suggest("red 100") == []
 
 
+@pytest.mark.parametrize(("wrong", "right"), [("teh", "the"), ("definately", "definitely")])
+def test_a_misspelling_in_the_corpus_does_not_outrank_the_right_word(trained, wrong, right):
+    predictor = trained([f"it is {right} one"] * 60 + [f"it is {wrong} one"] * 3)
+    assert words(predictor.suggest(f"it is {wrong}")) == [right, wrong]
+
+
 def test_exact_completions_keep_their_order(starter):
     exact = nextword.load(typos=False)
     assert starter.suggest("the gov") == exact.suggest("the gov")

@@ -23,21 +23,27 @@ MOST_CORRECTIONS = 6
 """Whatever `k` is, so that a word's probability does not depend on it."""
 
 RARE_PREFIX = 4e-5
-"""Above this unigram probability, a prefix is taken to be spelled right, and costs no search."""
+"""Above this unigram probability, a large model takes a prefix as it is, and saves the search."""
 UNFINISHED = 0.015
 """The weight of a correction that is also a completion, beside one of the whole word."""
 RUNNER_UP = 0.05
 """The weight of an edit beside a word that lacks only an accent or an apostrophe; and of the edits
 after the best, where they would crowd out exact completions."""
+ECHO = 0.3
+"""The weight of a long, rare word that is typed in full: with a neighbour, it is likely a slip."""
 LEAST_ODDS = 0.15
 """A reading that is less likely than this beside the exact one, out of context, is not followed."""
 
 _COMPLETIONS = 3
+_AVERAGE_WORDS = 2
+_LONG_WORD = 6
 
 
 class Corrector:
     def __init__(self, model: Model, ngrams: NgramCandidates, speller: Speller) -> None:
         self._model, self._ngrams, self._speller = model, ngrams, speller
+        # A small model has no rare words, so a prefix under a few average words is doubted too.
+        self._doubted = _AVERAGE_WORDS / max(np.count_nonzero(ngrams.offer.offerable), 1)
 
     def extend(self, cursor: Cursor, exact: list[Candidate], count: int) -> list[Candidate]:
         """Return the best `count` of exact completions, which keep their order, and corrections."""
@@ -45,24 +51,33 @@ class Corrector:
         if len(typed) < 2:
             return exact
         own = speller.probability(cursor.first_word, cursor.stop_word)
-        lacks_marks = typed.lower() in speller.unmarked
-        if not (own < RARE_PREFIX or lacks_marks):
+        is_rare, lacks_marks = own < RARE_PREFIX, typed.lower() in speller.unmarked
+        if not (is_rare or lacks_marks or own < self._doubted):
             return exact
-        allowance = ONE_EDIT if own < RARE_PREFIX else NO_EDIT
-        readings = speller.readings(fold(typed), own * LEAST_ODDS, allowance)
+        folded = fold(typed)
+        allowance = NO_EDIT if lacks_marks and not is_rare else ONE_EDIT
+        readings = speller.readings(folded, min(own, RARE_PREFIX) * LEAST_ODDS, allowance)
         if readings is None or len(readings) <= (own > 0):
             return exact
         corrections, exact_mass = self._corrections(cursor, readings, lacks_marks)
+        if not (is_rare or lacks_marks):
+            corrections = [correction for correction in corrections if correction[1] > exact_mass]
         if not corrections:
             return exact
         corrected = sum([weight for _, weight in corrections])
-        # Another model may know a word that the n-grams lack.
-        scale = max(exact_mass, corrected if not own else 0.0) if exact else 0.0
+        if not own:  # Another model may know a word that the n-grams lack.
+            exact_mass = corrected
+        elif is_rare and len(folded) >= _LONG_WORD and self._is_word(cursor, folded):
+            exact_mass *= ECHO
+        scale = exact_mass if exact else 0.0
         whole = corrected + scale
         merged = {fold(word): (word, share * scale / whole) for word, share in exact}
         for word, weight in corrections:
             merged.setdefault(fold(word), (word, weight / whole))
         return sorted(merged.values(), key=itemgetter(1), reverse=True)[:count]
+
+    def _is_word(self, cursor: Cursor, folded: str) -> bool:
+        return self._model.vocabulary.words.at(cursor.first_word) == folded
 
     def _corrections(
         self, cursor: Cursor, readings: Readings, lacks_marks: bool

@@ -12,7 +12,7 @@ from nextword.model.tables import Floats
 from nextword.model.trie import Records, Trie, find, match_history, probability_at
 from nextword.model.vocabulary import CaseExceptions, shape_after
 from nextword.prediction.cursor import Cursor
-from nextword.prediction.ranker.vectors import WIDTH, Vectors, fill_line_vector, suitability
+from nextword.prediction.ranker.vectors import Vectors, suitabilities
 from nextword.text.characters import Bytes
 from nextword.text.sentences import starts_sentence
 from nextword.text.shapes import SMALL
@@ -125,9 +125,8 @@ def describe(
 ) -> Floats:
     """Return a row of features for each word. `mass` is the probability of all that could come."""
     features = np.zeros((len(words), FEATURES), np.float32)
-    line = np.zeros((sources.vectors.codes.shape[2], WIDTH), np.float32)
-    fill_line_vector(sources.vectors, history, line)
-    suited_total = 1e-30
+    suited = suitabilities(sources.vectors, history, words)
+    suited_total = 1e-60
     for place, word in enumerate(words):
         row = features[place]
         _describe_ngrams(sources.trie, matches, word, math.log10(mass), row)
@@ -135,8 +134,8 @@ def describe(
         shape = shape_after(sources.exceptions, history[-1], word) or sources.usual_shapes[word]
         row[HAS_CAPITAL] = shape != SMALL
         row[IS_RARE] = sources.vectors.rows[word] >= sources.frequent_count
-        row[SUITABILITY] = suitability(sources.vectors, line, word)
-        row[SUITED_SHARE] = row[AFTER + 1] + row[SUITABILITY] / LN_10
+        row[SUITABILITY] = suited[place]
+        row[SUITED_SHARE] = row[AFTER + 1] + min(max(suited[place], -30.0), 30.0) / LN_10
         suited_total += math.exp(LN_10 * row[SUITED_SHARE])
     cursor = features[0] if len(words) else np.zeros(FEATURES, np.float32)
     for depth in range(1, min(_DEPTHS, len(matches))):

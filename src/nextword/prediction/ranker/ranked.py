@@ -76,6 +76,8 @@ class RankedCandidates(NgramCandidates):
         scores = super().score_choices(cursor, choices)
         firsts = [int(self.tokens(choice)[0]) for choice in choices]
         known = np.array(sorted(set(firsts) - {UNKNOWN}), np.uint32)
+        if len(known) < 2:
+            return scores
         plain = np.array([self.token_scores(cursor, word[None])[0] for word in known])
         mass = max(float(np.sum(10.0**plain)), 1e-99)
         # Choosing among a few words is like choosing among the completions of a letter or two.

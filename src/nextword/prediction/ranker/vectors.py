@@ -1,8 +1,13 @@
 """Word vectors that say how well a word suits the whole line, beyond the word just before it.
 
-The line's vector is the sum of a vector for each of the last few words, which depends on its place,
-and of a fading memory of all the words; negative parts are then cut off. Its product with a word's
-own vector is that word's score. So one score covers skip-grams, word classes and topic.
+They make a recurrent network with no matrices. Each word of the line changes a memory, and the last
+one reads it; the products are part by part:
+
+    line   = READ[word] * memory + ADD[word]
+    memory = KEEP[word] * memory + STORE[word]
+
+A candidate's score is the dot product of `line` and `OUTPUT[candidate]`. So one score covers
+skip-grams, word classes, topic and association.
 """
 
 from typing import NamedTuple
@@ -20,13 +25,7 @@ from nextword.text.tokenizer import END, START
 Rows = NDArray[np.uint16]
 
 WIDTH = 64
-PLACES = 3
-MEMORY, OUTPUT, TABLES = PLACES, PLACES + 1, PLACES + 2
-"""After the tables for each place come those for the memory, and for the word that is scored."""
-
-# Some parts of the memory last two words, and some thirty. The gain gives all the same spread.
-FADING = (1 - np.geomspace(0.5, 0.03, WIDTH)).astype(np.float32)
-GAIN = np.sqrt(1 - FADING**2)
+KEEP, STORE, READ, ADD, OUTPUT, TABLES = range(6)
 
 
 class Vectors(NamedTuple):
@@ -59,9 +58,19 @@ def _shared_rows(words: Strings, shapes: Bytes, first: int, count: int) -> Rows:
     return rows
 
 
+@kernel
+def suitabilities(vectors: Vectors, history: Ids, words: Ids) -> Floats:
+    """Return the score of each word after the last line of `history`."""
+    line = np.zeros((vectors.codes.shape[2], WIDTH), np.float32)
+    _fill_line(vectors, history, line)
+    scores = np.empty(len(words), np.float32)
+    for place, word in enumerate(words):
+        scores[place] = _score(vectors, line, word)
+    return scores
+
+
 @vector_kernel
-def fill_line_vector(vectors: Vectors, history: Ids, line: Floats) -> None:
-    """Fill `line`, which holds zeros and has a row for each member."""
+def _fill_line(vectors: Vectors, history: Ids, line: Floats) -> None:
     first = len(history) - 1
     while first > 0 and history[first] != START:
         first -= 1
@@ -69,20 +78,15 @@ def fill_line_vector(vectors: Vectors, history: Ids, line: Floats) -> None:
         parts = line[member]
         for at in range(first, len(history)):
             row = vectors.rows[history[at]]
-            codes, scale = vectors.codes[row, MEMORY, member], vectors.scales[row, MEMORY]
+            factor, term = (READ, ADD) if at == len(history) - 1 else (KEEP, STORE)
+            factors, factor_scale = vectors.codes[row, factor, member], vectors.scales[row, factor]
+            terms, term_scale = vectors.codes[row, term, member], vectors.scales[row, term]
             for part in range(WIDTH):
-                parts[part] = FADING[part] * parts[part] + GAIN[part] * scale * codes[part]
-        for place in range(min(PLACES, len(history) - first)):
-            row = vectors.rows[history[len(history) - 1 - place]]
-            codes, scale = vectors.codes[row, place, member], vectors.scales[row, place]
-            for part in range(WIDTH):
-                parts[part] += scale * codes[part]
-        for part in range(WIDTH):
-            parts[part] = max(parts[part], np.float32(0))
+                parts[part] = factor_scale * factors[part] * parts[part] + term_scale * terms[part]
 
 
 @vector_kernel
-def suitability(vectors: Vectors, line: Floats, word: int) -> float:
+def _score(vectors: Vectors, line: Floats, word: int) -> float:
     row, total = vectors.rows[word], np.float32(0)
     for member in range(len(line)):
         codes, parts = vectors.codes[row, OUTPUT, member], line[member]

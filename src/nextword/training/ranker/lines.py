@@ -25,7 +25,7 @@ class Division:
 
 
 def divide(shard: Shard, renumbering: Renumbering, share: float, seed: int) -> Division:
-    """Set about `share` of the lines aside, by their words, so that copies of a line go together."""
+    """Set about `share` of the lines aside, by their words, so that copies go together."""
     lengths, lots = _draw_lots(shard.tokens, renumbering.words, seed)
     # A book on one line would be the whole sample.
     is_aside = np.repeat((lots < share) & (lengths <= _MAX_TYPED_TOKENS), lengths)

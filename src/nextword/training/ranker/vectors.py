@@ -17,11 +17,11 @@ from nextword.kernels import inner_kernel, kernel, vector_kernel
 from nextword.model.search import Flags
 from nextword.model.tables import Floats
 from nextword.prediction.ranker.vectors import (
-    FADING,
-    GAIN,
-    MEMORY,
+    ADD,
+    KEEP,
     OUTPUT,
-    PLACES,
+    READ,
+    STORE,
     TABLES,
     WIDTH,
     Rows,
@@ -31,11 +31,14 @@ from nextword.text.strings import Positions
 from nextword.text.tokenizer import END
 
 STAGE = "Learning word vectors"
-MAX_TOKENS = 20_000_000
+MAX_TOKENS = 16_000_000
 """How many a member learns from: a larger corpus is sampled, and a smaller one repeated."""
 _MAX_PASSES = 3
 _RIVALS, _RIVALS_AT_RANDOM, _MIN_FOLLOWERS = 6, 2, 20
-_INPUT_RATE, _OUTPUT_RATE, _FIRST_SQUARES, _FIRST_SPREAD = 0.25, 0.1, 1.0, 0.1
+# AdaGrad's rate, its starting sum of squares, and the spread of the random first weights.
+_RATE, _FIRST_SQUARES, _FIRST_SPREAD = 0.18, 1.0, 0.1
+# At first, some parts of the memory last two words and some thirty.
+_FIRST_KEEP = 1 - np.geomspace(0.5, 0.03, WIDTH)
 _MAX_STRETCH = 256
 _ROUNDS = 20
 
@@ -51,13 +54,13 @@ class _Rivals(NamedTuple):
 
 class _Learner(NamedTuple):
     weights: Floats
-    """By table, row and part."""
+    """By row, table and part."""
     squares: Floats
-    """By table and row: the sum of squared gradients, by which AdaGrad shortens its steps."""
+    """By row and table: the sum of squared gradients, by which AdaGrad shortens its steps."""
+    memories: Floats
     gradients: Floats
-    """Of the line's vector, at each place in a stretch of text."""
-    memory: Floats
-    line: Floats
+    """Of the line's vector. Both have a row for each place in a stretch of text."""
+    scratch: Floats
     choices: Rows
     scores: Floats
 
@@ -82,12 +85,14 @@ def learn_vectors(
         for done in range(passes * _ROUNDS):
             first, stop = bounds[done % _ROUNDS :][:2]
             left = 1 - (done + 0.5) / (passes * _ROUNDS)
-            _learn(text[first:stop], rows[END], is_target, rivals, learner, min(1.0, 2.5 * left))
+            _learn(
+                text[first:stop], rows[END], is_target, rivals, learner, _RATE * min(1, 2.5 * left)
+            )
             if member == 0:
                 workspace.progress(STAGE, (done + 1) / (passes * _ROUNDS))
         return learner.weights
 
-    weights = np.stack(list(workspace.stream(learn, range(members)))).transpose(2, 1, 0, 3)
+    weights = np.stack(list(workspace.stream(learn, range(members))), axis=2)
     scales = np.abs(weights).max(axis=(2, 3)) / 127
     codes = np.rint(weights / scales[:, :, None, None]).astype(np.int8, order="C")
     return Vectors(rows, codes, np.ascontiguousarray(scales))
@@ -120,12 +125,15 @@ def _rivals(text: Rows, is_target: Flags, random: np.random.Generator) -> _Rival
 
 
 def _learner(row_count: int, random: np.random.Generator) -> _Learner:
+    weights = random.standard_normal((row_count, TABLES, WIDTH), np.float32) * _FIRST_SPREAD
+    weights[:, KEEP], weights[:, READ] = _FIRST_KEEP, 1
+    weights[:, STORE] *= np.sqrt(1 - _FIRST_KEEP**2)
     return _Learner(
-        weights=random.standard_normal((TABLES, row_count, WIDTH), np.float32) * _FIRST_SPREAD,
-        squares=np.full((TABLES, row_count), _FIRST_SQUARES, np.float32),
+        weights=weights,
+        squares=np.full((row_count, TABLES), _FIRST_SQUARES, np.float32),
+        memories=np.zeros((_MAX_STRETCH, WIDTH), np.float32),
         gradients=np.empty((_MAX_STRETCH, WIDTH), np.float32),
-        memory=np.empty(WIDTH, np.float32),
-        line=np.empty(WIDTH, np.float32),
+        scratch=np.empty((3, WIDTH), np.float32),
         choices=np.empty(1 + _RIVALS, np.uint16),
         scores=np.empty(1 + _RIVALS, np.float32),
     )
@@ -165,44 +173,49 @@ def _learn(
         stop = first + 1
         while stop < min(len(text), first + _MAX_STRETCH) and text[stop] != line_end:
             stop += 1
-        _learn_stretch(text[first:stop], first, is_target, rivals, learner, np.float32(rate))
+        _go_forward(text[first:stop], first, is_target, rivals, learner, np.float32(rate))
+        _go_back(text[first:stop], learner, np.float32(rate))
         first = stop
 
 
 @vector_kernel
-def _learn_stretch(
+def _go_forward(
     text: Rows, offset: int, is_target: Flags, rivals: _Rivals, learner: _Learner, rate: np.float32
 ) -> None:
-    weights, memory, line = learner.weights, learner.memory, learner.line
-    for part in range(WIDTH):
-        memory[part] = 0
-    for at in range(1, len(text)):
-        latest, gradient = weights[MEMORY, text[at - 1]], learner.gradients[at]
+    line = learner.scratch[0]
+    for at in range(len(text) - 1):
+        own, gradient = learner.weights[text[at]], learner.gradients[at]
+        before, after = learner.memories[at], learner.memories[at + 1]
         for part in range(WIDTH):
-            memory[part] = FADING[part] * memory[part] + GAIN[part] * latest[part]
+            after[part] = own[KEEP, part] * before[part] + own[STORE, part]
+        for part in range(WIDTH):
             gradient[part] = 0
-        if not is_target[text[at]]:
-            continue
-        _draw_choices(text[at - 1], text[at], offset + at, rivals, learner.choices)
-        for part in range(WIDTH):
-            line[part] = memory[part]
-        for place in range(min(PLACES, at)):
-            placed = weights[place, text[at - 1 - place]]
+        if is_target[text[at + 1]]:
+            _draw_choices(text[at], text[at + 1], offset + at, rivals, learner.choices)
             for part in range(WIDTH):
-                line[part] += placed[part]
-        _learn_choice(learner, gradient, rate)
-        square = _mean_square(gradient)
-        for place in range(min(PLACES, at)):
-            _step(learner, place, text[at - 1 - place], gradient, square, rate * _INPUT_RATE)
+                line[part] = own[READ, part] * before[part] + own[ADD, part]
+            _learn_choice(learner, line, gradient, rate)
 
-    # The memory passes each gradient back to all the words before, fading as it goes.
+
+@vector_kernel
+def _go_back(text: Rows, learner: _Learner, rate: np.float32) -> None:
+    """Pass the gradients back through the memory, and move each word's vectors along them."""
+    later, earlier, product = learner.scratch[0], learner.scratch[1], learner.scratch[2]
     for part in range(WIDTH):
-        memory[part] = 0
-    for at in range(len(text) - 1, 0, -1):
-        gradient = learner.gradients[at]
+        later[part] = 0
+    for at in range(len(text) - 2, -1, -1):
+        row, before, gradient = text[at], learner.memories[at], learner.gradients[at]
+        own = learner.weights[row]
         for part in range(WIDTH):
-            memory[part] = FADING[part] * memory[part] + GAIN[part] * gradient[part]
-        _step(learner, MEMORY, text[at - 1], memory, _mean_square(memory), rate * _INPUT_RATE)
+            earlier[part] = own[KEEP, part] * later[part] + own[READ, part] * gradient[part]
+        for factor, term, direction in ((READ, ADD, gradient), (KEEP, STORE, later)):
+            for part in range(WIDTH):
+                product[part] = direction[part] * before[part]
+            _step(learner, row, factor, product, _mean_square(product), rate)
+            _step(learner, row, term, direction, _mean_square(direction), rate)
+        for part in range(WIDTH):  # A memory that could grow would not stay finite.
+            own[KEEP, part] = min(max(own[KEEP, part], np.float32(-1)), np.float32(1))
+        later, earlier = earlier, later
 
 
 @inner_kernel
@@ -220,15 +233,12 @@ def _draw_choices(previous: int, target: int, at: int, rivals: _Rivals, choices:
 
 
 @vector_kernel
-def _learn_choice(learner: _Learner, gradient: Floats, rate: np.float32) -> None:
-    """Raise the first choice's share of a softmax, and fill in the gradient of the line's vector."""
-    line, scores, outputs = learner.line, learner.scores, learner.weights[OUTPUT]
-    zero = np.float32(0)
-    for part in range(WIDTH):
-        line[part] = max(line[part], zero)
+def _learn_choice(learner: _Learner, line: Floats, gradient: Floats, rate: np.float32) -> None:
+    """Raise the first choice's share of a softmax, and fill in the gradient of `line`."""
+    scores, zero = learner.scores, np.float32(0)
     highest, total = np.float32(-1e30), zero
     for choice in range(1 + _RIVALS):
-        score, output = zero, outputs[learner.choices[choice]]
+        score, output = zero, learner.weights[learner.choices[choice], OUTPUT]
         for part in range(WIDTH):
             score += line[part] * output[part]
         scores[choice], highest = score, max(highest, score)
@@ -238,12 +248,10 @@ def _learn_choice(learner: _Learner, gradient: Floats, rate: np.float32) -> None
     square = _mean_square(line)
     for choice in range(1 + _RIVALS):
         error, row = np.float32(choice == 0) - scores[choice] / total, learner.choices[choice]
-        output = outputs[row]
+        output = learner.weights[row, OUTPUT]
         for part in range(WIDTH):
             gradient[part] += error * output[part]
-        _step(learner, OUTPUT, row, line, error * error * square, error * rate * _OUTPUT_RATE)
-    for part in range(WIDTH):
-        gradient[part] = gradient[part] if line[part] > 0 else zero
+        _step(learner, row, OUTPUT, line, error * error * square, error * rate)
 
 
 @vector_kernel
@@ -256,10 +264,10 @@ def _mean_square(vector: Floats) -> np.float32:
 
 @vector_kernel
 def _step(
-    learner: _Learner, table: int, row: int, direction: Floats, square: np.float32, rate: float
+    learner: _Learner, row: int, table: int, direction: Floats, square: np.float32, rate: float
 ) -> None:
-    learner.squares[table, row] += square
-    length, weights = np.float32(rate) / np.sqrt(learner.squares[table, row]), learner.weights
-    vector = weights[table, row]
+    learner.squares[row, table] += square
+    length = np.float32(rate) / np.sqrt(learner.squares[row, table])
+    vector = learner.weights[row, table]
     for part in range(WIDTH):
         vector[part] += length * direction[part]

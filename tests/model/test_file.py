@@ -1,8 +1,7 @@
-import json
-
 import numpy as np
 import pytest
 import reference
+from safetensors.numpy import load
 
 import nextword
 from nextword import NextwordError
@@ -21,26 +20,21 @@ def content(tmp_path_factory):
 
 @pytest.fixture
 def opened(tmp_path):
-    def load(content):
+    def reopen(content):
         path = tmp_path / "copy.nextword"
         path.unlink(missing_ok=True)
         path.write_bytes(content)
         return nextword.load(path)
 
-    return load
+    return reopen
 
 
 def answers(predictor):
     return [predictor.suggest(text) for text in TEXTS]
 
 
-def test_the_layout_is_that_of_safetensors(content):
-    size = int.from_bytes(content[:8], "little")
-    header = json.loads(content[8 : 8 + size])
-    assert all(isinstance(value, str) for value in header.pop("__metadata__").values())
-    spans = sorted(entry["data_offsets"] for entry in header.values())
-    assert [start for start, _ in spans] == [0] + [stop for _, stop in spans[:-1]]
-    assert 8 + size + spans[-1][1] == len(content)
+def test_safetensors_reads_it(content):
+    assert load(content)["vocabulary.words"].tobytes().startswith(b"<unk>\n<s>\n")
 
 
 @pytest.mark.parametrize("share", [0.001, 0.5, 0.99999])

@@ -43,7 +43,7 @@ class Corrector:
     def __init__(self, model: Model, ngrams: NgramCandidates, speller: Speller) -> None:
         self._model, self._ngrams, self._speller = model, ngrams, speller
         # A small model has no rare words, so a prefix under a few average words is doubted too.
-        self._doubted = _AVERAGE_WORDS / max(np.count_nonzero(ngrams.offer.offerable), 1)
+        self._doubted = _AVERAGE_WORDS / (int(ngrams.offer.offerable.sum()) or 1)
 
     def extend(self, cursor: Cursor, exact: list[Candidate], count: int) -> list[Candidate]:
         """Return the best `count` of exact completions, which keep their order, and corrections."""

@@ -14,7 +14,7 @@ from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.experiments.lines import Lines
 from nextword.prediction.predictor import Predictor
-from nextword.training.ingest import ingest
+from nextword.training.ingest import describe_sources, ingest
 from nextword.training.options import Options
 from nextword.training.pipeline import build_ranked_draft, compile_draft, count_corpus
 
@@ -62,7 +62,9 @@ class Bench:
             ) from error
         began = time.perf_counter()
         reading = Reading(lang=self.corpus.language or MIXED, encoding="utf-8", format="text")
-        return open_corpus(self._scratch, reading, cleaning), began
+        corpus = open_corpus(self._scratch, reading, cleaning)
+        corpus.sources[0].name = describe_sources(self.corpus)  # For errors.
+        return corpus, began
 
 
 @contextmanager

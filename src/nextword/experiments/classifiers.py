@@ -2,14 +2,15 @@
 
 import pickle
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 from nextword.evaluation.perplexity import token_ids
@@ -83,6 +84,14 @@ def _contexts(tokens: Ids) -> Positions:
     return np.where(before_line, START, contexts)
 
 
+def _one_hot(contexts: Positions) -> Any:
+    # scikit-learn's own encoder takes far longer over one row than the tree does.
+    columns = (contexts + (CLASSES + 1) * np.arange(CONTEXT_WORDS)).ravel().astype(np.int32)
+    starts = CONTEXT_WORDS * np.arange(len(contexts) + 1, dtype=np.int32)
+    shape = len(contexts), (CLASSES + 1) * CONTEXT_WORDS
+    return sparse.csr_matrix((np.ones(len(columns), np.float32), columns, starts), shape)
+
+
 def _weighted(contexts: Positions) -> Positions:
     return np.repeat(contexts, _VOTES, axis=1)
 
@@ -102,14 +111,16 @@ def fit_classifiers(examples: Examples, seed: int) -> Iterator[Classifier]:
 
     voters = min(_NEIGHBOURS, len(words))
     neighbours = KNeighborsClassifier(voters, algorithm="ball_tree", metric="hamming")
-    one_hot = OneHotEncoder(handle_unknown="ignore").fit(examples.contexts)
     tree = DecisionTreeClassifier(max_leaf_nodes=_LEAVES, min_samples_leaf=10, random_state=seed)
     recipes: list[tuple[str, Callable[[Any], Any], Callable[[Positions], Any]]] = [
         ("naive Bayes", naive_bayes, np.asarray),
         ("nearest neighbours", lambda features: neighbours.fit(features, words), _weighted),
-        ("decision tree", lambda features: tree.fit(features, words), one_hot.transform),
+        ("decision tree", lambda features: tree.fit(features, words), _one_hot),
     ]
     for name, fit, features_of in recipes:
         began = time.perf_counter()
-        estimator = fit(features_of(examples.contexts))
+        with warnings.catch_warnings():
+            # In a short text most words occur once, which looks to it like a regression.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            estimator = fit(features_of(examples.contexts))
         yield Classifier(name, time.perf_counter() - began, estimator, features_of, examples)

@@ -67,3 +67,11 @@ def test_a_fault_is_one_line_on_standard_error(tmp_path):
 def test_help_loads_no_heavy_library():
     check = "import sys, nextword.cli; sys.exit('numba' in sys.modules or 'numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_evaluate_can_type_a_file_as_it_is_written(command, model):
+    Path("web.txt").write_text("fox &amp; hen\n")
+    runs = (
+        command("evaluate", "web.txt", "-m", model, "--json", *x) for x in ([], ["--no-repair"])
+    )
+    assert [json.loads(run.out)["mean"]["targets"] for run in runs] == [2, 3]

@@ -53,6 +53,7 @@ def reading_options(
     ] = None,
     column: Annotated[str | None, _reading("The name or number of a table's text column.")] = None,
     paragraphs: Annotated[bool, _reading("Join hard-wrapped lines.", "--paragraphs")] = False,
+    repair: Annotated[bool, _reading("Undo mojibake, HTML entities and R's escapes.")] = True,
     first_lines: Annotated[
         int | None, _sampling("Read only this many lines of each source.")
     ] = None,

@@ -20,6 +20,7 @@ class Reading:
     """The text column of a table: its name, or its number counted from 1."""
     paragraphs: bool = False
     """Join hard-wrapped lines, so that a document ends at an empty line."""
+    repair: bool = True
     first_lines: int | None = None
     sample: float | None = None
     """The fraction of lines to keep."""

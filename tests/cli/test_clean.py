@@ -3,12 +3,12 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from nextword.cli import app
+from nextword.cli import command_line
 from nextword.errors import NextwordError
 
 
 def run(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(command_line(), list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result
 

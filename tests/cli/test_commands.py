@@ -65,7 +65,9 @@ def test_a_fault_is_one_line_on_standard_error(tmp_path):
 
 
 def test_help_loads_no_heavy_library():
-    check = "import sys, nextword.cli; sys.exit('numba' in sys.modules or 'numpy' in sys.modules)"
+    check = (
+        "import sys, nextword.cli; nextword.cli.command_line(); sys.exit('numpy' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 

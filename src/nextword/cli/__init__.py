@@ -1,38 +1,53 @@
 """The `nextword` command. Each command imports its work when it runs, so that help is instant."""
 
+import atexit
+import gc
 import os
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from nextword.cli import arpa, clean, evaluate, explore, generate, info, predict, train, words
-from nextword.cli.app import run_app
-from nextword.cli.compare import compare
-from nextword.cli.tune import tune
 from nextword.errors import NextwordError
 
-app = typer.Typer(
-    name="nextword",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(predict.predict)
-app.command()(predict.suggest)
-app.command("app")(run_app)
-app.command()(explore.explore)
-app.command()(train.train)
-app.command()(evaluate.evaluate)
-app.command()(compare)
-app.command()(tune)
-app.command()(clean.clean)
-app.command()(info.info)
-app.command()(generate.generate)
-app.command("export")(arpa.export_)
-app.command("import")(arpa.import_)
-app.add_typer(words.app, name="words")
+# Each command's module, and its name there.
+COMMANDS = {
+    "predict": ("predict", "predict"),
+    "suggest": ("predict", "suggest"),
+    "app": ("app", "run_app"),
+    "explore": ("explore", "explore"),
+    "train": ("train", "train"),
+    "evaluate": ("evaluate", "evaluate"),
+    "compare": ("compare", "compare"),
+    "tune": ("tune", "tune"),
+    "clean": ("clean", "clean"),
+    "info": ("info", "info"),
+    "generate": ("generate", "generate"),
+    "export": ("arpa", "export_"),
+    "import": ("arpa", "import_"),
+    "words": ("words", "app"),
+}
+
+
+def command_line(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    program = typer.Typer(
+        name="nextword",
+        callback=_describe,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        module, member = COMMANDS[name]
+        command = getattr(import_module(f"nextword.cli.{module}"), member)
+        if isinstance(command, typer.Typer):
+            program.add_typer(command, name=name)
+        else:
+            program.command(name)(command)
+    return program
 
 
 def _show_version(wanted: bool) -> None:
@@ -43,7 +58,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _describe(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -55,8 +69,11 @@ def _describe(
 def main() -> None:
     # Nothing here multiplies large matrices on several threads, and starting them takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing Numba makes a great many lasting objects, not worth searching for cycles.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
-        app()
+        command_line(COMMANDS.keys() & sys.argv[1:2] or COMMANDS)()
     except NextwordError as error:
         sys.exit(f"nextword: {error}")
     except MemoryError:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli.console import announce_compiling, notify
+from nextword.cli.console import notify, start_numba
 from nextword.cli.models import (
     AllowList,
     AllowOffensive,
@@ -60,7 +60,7 @@ def run_app(
     allow: AllowList = None,
 ) -> None:
     """Serve the typing app and the HTTP API."""
-    announce_compiling()
+    start_numba()
     from nextword.prediction.predictor import STARTER_MODEL, load
     from nextword.web.bundle import write_bundle
     from nextword.web.listening import serve

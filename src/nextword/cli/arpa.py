@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli.console import announce_compiling, notify, print_facts
+from nextword.cli.console import notify, print_facts, start_numba
 from nextword.cli.info import ModelArgument, model_facts
 from nextword.cli.models import ModelPath, open_predictor
 from nextword.cli.train import Bits, OutputModel
@@ -35,7 +35,7 @@ def import_(
     encoding: Annotated[str | None, typer.Option(show_default="from the file")] = None,
 ) -> None:
     """Make a model from an ARPA file."""
-    announce_compiling()
+    start_numba()
     from nextword.training.arpa_import import import_arpa
 
     predictor = import_arpa(arpa, output, bits=bits, lang=lang, encoding=encoding)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nextword.cli.console import announce_compiling, notify
+from nextword.cli.console import notify, start_numba
 from nextword.cli.inputs import (
     InputPaths,
     cleaning_options,
@@ -48,7 +48,7 @@ def clean(
     from nextword.corpus import open_corpus
     from nextword.training.text_export import export_text
 
-    announce_compiling()
+    start_numba()
     corpus = open_corpus(inputs, reading, cleaning)
     kept, held_out = export_text(
         corpus,

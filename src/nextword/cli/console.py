@@ -1,5 +1,6 @@
 """Results on standard output; progress and notices on standard error."""
 
+import functools
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -31,8 +32,16 @@ def print_facts(facts: dict[str, str]) -> None:
         print(f"{label:{width}}  {fact}")
 
 
-def announce_compiling() -> None:
-    """Say so, once, if a kernel turns out not to be cached."""
+@functools.cache
+def start_numba() -> None:
+    """Load Numba quickly, and have it say so, once, if a kernel turns out not to be cached."""
+    if "scipy" not in sys.modules:
+        # Numba takes a quarter of a second to look for SciPy's BLAS, which no kernel uses.
+        sys.modules["scipy"] = None  # type: ignore[assignment]
+        try:
+            import numba.np.arraymath  # noqa: F401
+        finally:
+            del sys.modules["scipy"]
     from numba.core import event
 
     class Announcer(event.Listener):
@@ -52,7 +61,7 @@ def announce_compiling() -> None:
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     """Yield a reporter that draws a bar for each stage on a terminal, and else names the stages."""
-    announce_compiling()
+    start_numba()
     stages: dict[str, Any] = {}
     if not sys.stderr.isatty():
 

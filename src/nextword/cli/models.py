@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from nextword.cli.console import announce_compiling
+from nextword.cli.console import start_numba
 
 if TYPE_CHECKING:
     from nextword.prediction.predictor import Predictor
@@ -42,7 +42,7 @@ def open_predictor(
     allow: Path | None = None,
     neural: bool | str = False,
 ) -> "Predictor":
-    announce_compiling()
+    start_numba()
     from nextword.prediction.predictor import load
 
     return load(model, **load_options(allow_offensive, block, allow, neural))

@@ -10,10 +10,11 @@ from nextword.model.search import Flags
 from nextword.model.vocabulary import Vocabulary
 from nextword.text.characters import LOWER, Bytes, character_at, encode, fold
 from nextword.text.offensive import OFFENSIVE_PARTS, bare_word, is_offensive, offensive_words
-from nextword.text.strings import Strings
+from nextword.text.strings import Positions, Strings
 from nextword.text.tokenizer import WORD, next_token
 
-_HASH = ord("#")
+_HASH, _APOSTROPHE, _S = b"#'s"
+_SKELETON_MASK = (1 << 22) - 1
 
 
 class WordFilter:
@@ -59,17 +60,14 @@ class WordFilter:
 
     def _suspects(self, vocabulary: Vocabulary) -> np.ndarray:
         """Return the ids of the few words that `passes` may refuse."""
-        listed = self._blocked | self._offensive
-        forms = (f"{tag}{word}{end}" for word in listed for tag in ("", "#") for end in ("", "'s"))
+        listed = _skeletons(Strings.of(self._blocked | self._offensive))
+        alike = np.flatnonzero(np.isin(_skeletons(vocabulary.words), listed, kind="table"))
         text, offsets = vocabulary.words
         letters = text.tobytes()
         hits = [
             match.start() for part in self._parts for match in re.finditer(encode(part), letters)
         ]
-        if self._offensive:
-            hits += _stretched_letters(text).tolist()
-        containing = np.searchsorted(offsets, hits, "right") - 1
-        return np.union1d(vocabulary.ids(Strings.of(forms)), containing)
+        return np.union1d(alike, np.searchsorted(offsets, hits, "right") - 1)
 
 
 def _folded(words: Iterable[str]) -> frozenset[str]:
@@ -93,12 +91,21 @@ def _is_word(text: Bytes, first: int, end: int) -> bool:
 
 
 @kernel
-def _stretched_letters(text: Bytes) -> np.ndarray:
-    """Return where a character of one or two bytes stands three times in a row."""
-    found, count = np.empty(len(text), np.int64), 0
-    for at in range(2, len(text)):
-        wide = at > 4 and text[at] >= 0x80 and text[at] == text[at - 2] == text[at - 4]
-        if text[at] == text[at - 1] == text[at - 2] or (wide and text[at - 1] == text[at - 3]):
-            found[count] = at
-            count += 1
-    return found[:count]
+def _skeletons(words: Strings) -> Positions:
+    """Return a short hash of each word that ignores `#`, a final `'s`, and repeats of a letter."""
+    text, offsets = words
+    skeletons = np.empty(len(offsets) - 1, np.int64)
+    for word in range(len(skeletons)):
+        at, end = offsets[word], offsets[word + 1] - 1
+        while end - at > 1 and text[end - 1] == _S and text[end - 2] == _APOSTROPHE:
+            end -= 2
+        skeleton = previous = 0
+        while at < end:
+            character = 0
+            for _ in range(character_at(text, at)[1]):
+                character, at = character << 8 | text[at], at + 1
+            if character != previous and character != _HASH:
+                skeleton = skeleton * 1021 + character & _SKELETON_MASK
+            previous = character
+        skeletons[word] = skeleton
+    return skeletons

@@ -21,7 +21,7 @@ def cells_for(count: int, width: int) -> int:
 
 def pack(values: NDArray[np.integer[Any]], width: int) -> Cells:
     cells = np.zeros(cells_for(len(values), width), np.uint64)
-    _pack(values, width, cells)
+    pack_into(cells, 0, values, width)
     return cells
 
 
@@ -53,8 +53,10 @@ def count_ones(bits: int) -> int:
 
 
 @kernel
-def _pack(values: NDArray[np.integer[Any]], width: int, cells: Cells) -> None:
-    pending, used, cell = np.uint64(0), 0, 0
+def pack_into(cells: Cells, first: int, values: NDArray[np.integer[Any]], width: int) -> None:
+    """Pack values after the `first` that `cells` already hold."""
+    cell, used = divmod(first * width, 64)
+    pending = cells[cell]
     for value in values:
         pending |= np.uint64(value) << np.uint64(used)
         used += width

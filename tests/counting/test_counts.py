@@ -6,7 +6,7 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nextword.counting import rows
+from nextword.counting import partitions, rows
 from nextword.counting.counts import count_ngrams
 from nextword.counting.holdout import split_block
 from nextword.counting.shards import tokenize_block
@@ -23,8 +23,8 @@ def shards_of(lines, pieces=3):
 
 def assert_counts_agree(lines, thresholds):
     shards, order = shards_of(lines), len(thresholds)
-    vocabulary = build_vocabulary(shards, VocabularyLimits())
     with Workspace() as workspace:
+        vocabulary = build_vocabulary(shards, VocabularyLimits(), workspace)
         levels = count_ngrams(shards, vocabulary, thresholds, workspace).levels
     counts = reference.count_ngrams(lines, order)
     adjusted = reference.adjust_counts(counts, order)
@@ -50,19 +50,26 @@ def test_counts_agree_with_a_counter(lines, thresholds):
 
 @pytest.mark.parametrize("word_bits", [12, 21, 32])
 def test_counts_agree_over_many_partitions_and_with_wide_ids(monkeypatch, word_bits):
-    monkeypatch.setattr(rows, "_PARTITION_ROWS", 100)
+    monkeypatch.setattr(partitions, "_PARTITION_ROWS", 100)
     monkeypatch.setattr(rows, "width_for", lambda _: word_bits)
     assert_counts_agree(reference.zipf_lines(1500, 800), (0, 0, 0, 1, 1, 1))
 
 
 def test_a_frequent_word_is_spread_over_partitions(monkeypatch):
-    monkeypatch.setattr(rows, "_PARTITION_ROWS", 500)
-    [shard] = shards = shards_of([" ".join(f"the w{i}x" for i in range(5000))], pieces=1)
-    vocabulary = build_vocabulary(shards, VocabularyLimits())
-    layout = rows.RowLayout.fitting(3, vocabulary.words.size)
-    plan = rows.plan_partitions(shards, vocabulary.renumberings, layout, vocabulary.words.size)
-    scattered = rows.scatter(shard.tokens, vocabulary.renumberings[0], layout, plan)
-    assert np.diff(scattered.offsets).max() < 2000
+    monkeypatch.setattr(partitions, "_PARTITION_ROWS", 500)
+    shards = shards_of([" ".join(f"the w{i}x" for i in range(5000))], pieces=1)
+    with Workspace() as workspace:
+        vocabulary = build_vocabulary(shards, VocabularyLimits(), workspace)
+        layout = rows.RowLayout.fitting(3, vocabulary.words.size)
+        arguments = (shards, vocabulary, layout, workspace)
+        assert max(partitions.map_partitions(lambda part: part.rows.size, *arguments)) < 2000
+
+
+@given(reference.corpora, reference.prunings, st.integers(1, 9))
+def test_counts_agree_with_rows_merged_and_shards_cut(monkeypatch, lines, thresholds, tokens):
+    monkeypatch.setattr(partitions, "_MOST_UNMERGED_ROWS", 0)
+    monkeypatch.setattr(rows, "_STRETCH_TOKENS", tokens)
+    assert_counts_agree(lines, tuple(thresholds))
 
 
 @given(st.integers(2, 6), st.sampled_from([3, 19, 32]), st.integers(1, 300), st.integers(0, 99))
@@ -86,7 +93,8 @@ def test_rows_sort_as_their_words_do(order, word_bits, count, seed):
     ],
 )
 def test_vocabulary_limits(limits, kept):
-    vocabulary = build_vocabulary(shards_of(["d d D d d c b", "C b a"]), limits)
+    with Workspace() as workspace:
+        vocabulary = build_vocabulary(shards_of(["d d D d d c b", "C b a"]), limits, workspace)
     assert [word for word in vocabulary.words.tolist() if word.isalpha()] == kept
     assert vocabulary.counts.sum() == 12
 

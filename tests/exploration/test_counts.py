@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from reference import count_ngrams, word_ngrams, zipf_lines
 
 import nextword
-from nextword.counting import rows
+from nextword.counting import partitions
 from nextword.exploration import ngrams
 from nextword.exploration.frequencies import Spectrum
 from nextword.text.tokenizer import tokenize
@@ -62,7 +62,7 @@ def test_small_corpora_agree_with_counters(explored, sources):
 
 def test_partitions_blocks_and_trimming_change_no_count(explored, monkeypatch):
     sources = {name: zipf_lines(700, 40, seed) for seed, name in enumerate("abc")}
-    monkeypatch.setattr(rows, "_PARTITION_ROWS", 400)
+    monkeypatch.setattr(partitions, "_PARTITION_ROWS", 400)
     monkeypatch.setattr(ngrams, "_SPARE_ROWS", 0)
     monkeypatch.setattr(ngrams, "TOP_OF_EACH_PART", 20)
     monkeypatch.setattr(

@@ -91,7 +91,7 @@ def test_nonsense_with_valid_checksums_cannot_crash(content, opened):
         forged = np.frombuffer(content, np.uint64).copy()
         at = random.integers(header_cells, cells - 300)
         forged[at : at + 300] = random.integers(0, 2**64, 300, np.uint64)
-        fill_checksums(Pages(forged, np.zeros(pages, np.uint8)))
+        fill_checksums(Pages(forged, np.zeros(pages, np.uint8)), 0, len(forged))
         try:
             predictor = opened(forged.tobytes())
             answered += len(answers(predictor)) == len(TEXTS)

@@ -7,7 +7,7 @@ import reference
 
 import nextword
 from nextword import NextwordError
-from nextword.counting import rows
+from nextword.counting import partitions
 from nextword.training.options import Options
 
 
@@ -41,7 +41,7 @@ def test_threads_partitions_and_compression_change_no_byte(tmp_path, monkeypatch
         (2, 300, "a.txt.gz", gzip.compress(text)),
         (5, 1000, "a.txt.xz", lzma.compress(text)),
     ]:
-        monkeypatch.setattr(rows, "_PARTITION_ROWS", partition)
+        monkeypatch.setattr(partitions, "_PARTITION_ROWS", partition)
         (tmp_path / name).write_bytes(packed)
         nextword.train([tmp_path / name], tmp_path / "m.nextword", threads=threads)
         contents.add((tmp_path / "m.nextword").read_bytes())

@@ -10,6 +10,8 @@ import typer
 from nextword.cli.console import notify, print_json, progress_bars
 from nextword.cli.inputs import (
     InputPaths,
+    MemoryCap,
+    ScratchFolder,
     cleaning_options,
     notify_of_reading,
     option_groups,
@@ -50,6 +52,8 @@ def explore(
         bool, typer.Option("--show-profanity", help="Do not mask offensive words.")
     ] = False,
     threads: Annotated[int | None, typer.Option(show_default="all cores")] = None,
+    memory: MemoryCap = None,
+    scratch: ScratchFolder = None,
     *,
     reading: "Reading",
     cleaning: "Cleaning",
@@ -68,6 +72,8 @@ def explore(
             inputs,
             output,
             threads=threads,
+            memory=memory,
+            scratch=scratch,
             progress=progress,
             branch=branch,
             show_profanity=show_profanity,

@@ -13,6 +13,7 @@ from nextword.cli.console import notify
 if TYPE_CHECKING:
     from nextword.corpus import Reading
     from nextword.text.cleaning import Cleaning
+    from nextword.training.resources import Resources
 
 Command = Callable[..., None]
 
@@ -35,6 +36,20 @@ def _option(panel: str, help_text: str, *names: str, **settings: Any) -> Any:
 _reading = functools.partial(_option, "Reading")
 _sampling = functools.partial(_option, "Sampling")
 _cleaning = functools.partial(_option, "Cleaning")
+_resources = functools.partial(_option, "Resources")
+
+MemoryCap = Annotated[
+    str | None,
+    _resources(
+        "Stay under a size such as 2GB, by using the disk.",
+        metavar="SIZE",
+        show_default="70% of what is free",
+    ),
+]
+ScratchFolder = Annotated[
+    str | None,
+    _resources("Where temporary files go.", metavar="DIR", show_default="TMPDIR, or /var/tmp"),
+]
 
 
 def reading_options(
@@ -101,6 +116,13 @@ def cleaning_options(
     from nextword.text.cleaning import Cleaning
 
     return Cleaning(**chosen)
+
+
+def resource_options(memory: MemoryCap = None, scratch: ScratchFolder = None) -> "Resources":
+    chosen = dict(locals())
+    from nextword.training.resources import Resources
+
+    return Resources(**chosen)
 
 
 def option_groups(**groups: Callable[..., Any]) -> Callable[[Command], Command]:

@@ -15,11 +15,13 @@ from nextword.cli.inputs import (
     notify_of_reading,
     option_groups,
     reading_options,
+    resource_options,
 )
 from nextword.cli.models import AsJson
 
 if TYPE_CHECKING:
     from nextword.corpus import Cleaning, Reading
+    from nextword.training.resources import Resources
 
 OutputModel = Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")]
 Bits = Annotated[int, typer.Option(help="The width of stored values: 8, 16 or 32.")]
@@ -46,7 +48,7 @@ def _parameter(help_text: str, default: str) -> Any:
     return typer.Option(help=help_text, show_default=default, rich_help_panel="Method parameters")
 
 
-@option_groups(reading=reading_options, cleaning=cleaning_options)
+@option_groups(reading=reading_options, cleaning=cleaning_options, resources=resource_options)
 def train(
     inputs: InputPaths,
     output: OutputModel,
@@ -83,6 +85,7 @@ def train(
     *,
     reading: "Reading",
     cleaning: "Cleaning",
+    resources: "Resources",
 ) -> None:
     """Train a model on text."""
     with progress_bars() as progress:
@@ -107,7 +110,7 @@ def train(
             seed=reading.seed,
             threads=threads,
         )
-        outcome = run_training(inputs, output, reading, options, progress, cleaning)
+        outcome = run_training(inputs, output, reading, options, progress, cleaning, resources)
 
     notify_of_reading(outcome.notes)
     description = outcome.model.describe()

@@ -1,20 +1,26 @@
 """The counts of a corpus, and the function that calls the counting stages in turn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.bits import Cells
-from nextword.counting.rows import RowLayout, plan_partitions, scatter
+from nextword.counting.partitions import map_partitions
+from nextword.counting.rows import RowLayout
 from nextword.counting.shards import Shard
-from nextword.counting.tally import MAX_TRACKED_COUNT, PartitionCounts, Tally, count_partition
+from nextword.counting.storage import Stored
+from nextword.counting.tally import MAX_TRACKED_COUNT, Tally, count_partition
 from nextword.counting.vocabulary import CorpusVocabulary
-from nextword.counting.workspace import Result, Workspace
+from nextword.counting.workspace import Workspace
+from nextword.errors import NextwordError
 from nextword.kernels import kernel
 from nextword.text.shapes import shapes_of
 from nextword.text.strings import Ids, Positions
+
+MAX_NGRAMS = 2**32 - 1
+"""Of one order, since suffix links have 32 bits."""
 
 
 @dataclass
@@ -49,70 +55,58 @@ def count_ngrams(
     Thresholds must not fall as the order rises, so that a kept n-gram's prefix and suffix are kept.
     """
     order, size = len(thresholds), vocabulary.words.size
-    parts = _count_partitions(shards, vocabulary, thresholds, workspace)
-    counts_of_counts = np.sum([part.counts_of_counts for part in parts], axis=0)
-    exceptions = np.concatenate([part.case_exceptions for part in parts])
+    layout = RowLayout.fitting(max(order, 2), size)
+    shapes = shapes_of(vocabulary.spellings)
+    job = partial(count_partition, layout=layout, thresholds=thresholds, usual_shapes=shapes)
 
-    unigrams = Tally(np.arange(size, dtype=np.uint32), *np.zeros((4, size), np.uint32))
+    unigrams = Tally(np.arange(size, dtype=np.uint32), *np.full((4, size), 0, np.uint32))
     bigram_threshold = thresholds[1] if order > 1 else 0
-    for part in parts:
+    pieces: list[list[Sequence[Stored]]] = [[] for _ in range(order)]
+    counts_of_counts = np.zeros((layout.order - 1, 2, MAX_TRACKED_COUNT + 1), np.int64)
+    exceptions = []
+    for part in map_partitions(job, shards, vocabulary, layout, workspace):
         bigrams = part.tallies[0]
         _add_to_unigrams(unigrams, part.first_words, bigrams, bigram_threshold)
         if bigram_threshold:
             kept = bigrams.counts > bigram_threshold
             part.tallies[0] = Tally(*(column[kept] for column in bigrams))
+        for own, tally in zip(pieces[1:], part.tallies, strict=False):
+            own.append(workspace.scratch.keep(*tally))
+        counts_of_counts += part.counts_of_counts
+        exceptions.append(part.case_exceptions)
     if order == 1:
         unigrams = unigrams._replace(adjusted=unigrams.counts, fanouts=unigrams.fanouts * 0)
+    pieces[0].append(unigrams)
+    histograms = [_histogram(unigrams.counts, unigrams.adjusted), *counts_of_counts]
 
     def join(level: int) -> CountedLevel:
-        pieces = [part.tallies[level - 1] for part in parts] if level else [unigrams]
-        words, counts, adjusted, totals, fanouts = map(np.concatenate, zip(*pieces, strict=True))
-        starts = np.zeros(len(words) + 1, np.int64)
-        np.cumsum(fanouts, out=starts[1:])
-        histogram = counts_of_counts[level - 1] if level else _histogram(counts, adjusted)
-        return CountedLevel(words, counts, adjusted, totals, starts, histogram)
+        return _join(pieces[level], histograms[level], workspace)
 
-    return Counts(list(workspace.stream(join, range(order))), exceptions)
+    return Counts(list(workspace.stream(join, range(order))), np.concatenate(exceptions))
 
 
-def _count_partitions(
-    shards: Sequence[Shard],
-    vocabulary: CorpusVocabulary,
-    thresholds: tuple[int, ...],
-    workspace: Workspace,
-) -> list[PartitionCounts]:
-    layout = RowLayout.fitting(max(len(thresholds), 2), vocabulary.words.size)
-    usual_shapes = shapes_of(vocabulary.spellings)
-
-    def count(rows: Cells, _: Positions) -> PartitionCounts:
-        return count_partition(rows, layout, thresholds, usual_shapes)
-
-    return list(map_partitions(count, shards, vocabulary, layout, workspace))
-
-
-def map_partitions(
-    job: Callable[[Cells, Positions], Result],
-    shards: Sequence[Shard],
-    vocabulary: CorpusVocabulary,
-    layout: RowLayout,
-    workspace: Workspace,
-) -> Iterator[Result]:
-    """Yield in order what `job` makes of each partition's rows, and how many each shard gave."""
-    partitioning = plan_partitions(shards, vocabulary.renumberings, layout, vocabulary.words.size)
-    scattered = workspace.run(
-        "Partitioning",
-        lambda pair: scatter(pair[0].tokens, pair[1], layout, partitioning),
-        list(zip(shards, vocabulary.renumberings, strict=True)),
-    )
-
-    def gather(index: int) -> Result:
-        pieces = [rows.partition(index) for rows in scattered]
-        return job(np.concatenate(pieces), np.array([len(piece) for piece in pieces]))
-
-    filled = np.flatnonzero(np.diff(np.sum([rows.offsets for rows in scattered], axis=0))).tolist()
-    for done, result in enumerate(workspace.stream(gather, filled), 1):
-        workspace.progress("Counting", done / len(filled))
-        yield result
+def _join(
+    pieces: list[Sequence[Stored]], histogram: NDArray[np.int64], workspace: Workspace
+) -> CountedLevel:
+    """Put the stored tallies of one order end to end, and empty `pieces`."""
+    count = sum(len(piece[0]) for piece in pieces)
+    if count > MAX_NGRAMS:
+        raise NextwordError(
+            f"A model holds at most {MAX_NGRAMS:,} n-grams of one order, and this one would have "
+            f"{count:,}. Raise the counts of --prune."
+        )
+    words, counts, adjusted, totals = (workspace.zeros(count, np.uint32) for _ in range(4))
+    starts, first = workspace.zeros(count + 1, np.int64), 0
+    while pieces:
+        *columns, fanouts = pieces.pop(0)
+        stop = first + len(fanouts)
+        for whole, column in zip((words, counts, adjusted, totals), columns, strict=True):
+            whole[first:stop] = column[:]
+        np.cumsum(fanouts[:], out=starts[first + 1 : stop + 1])
+        starts[first + 1 : stop + 1] += starts[first]
+        first = stop
+        workspace.relieve()
+    return CountedLevel(words, counts, adjusted, totals, starts, histogram)
 
 
 def _histogram(*counts: Ids) -> NDArray[np.int64]:

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.bits import Cells, width_for
-from nextword.counting.shards import FORM_MASK, SHOWS_CASE, Shard
+from nextword.counting.shards import FORM_MASK, SHOWS_CASE, SavedRows, Shard
+from nextword.counting.storage import Store, Stored
 from nextword.counting.vocabulary import Renumbering
 from nextword.kernels import kernel
 from nextword.text.characters import Bytes
@@ -21,10 +22,7 @@ from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END, START
 
 SHAPE_BITS = 2
-# A partition of this many rows is sorted within the processor's cache.
-_PARTITION_ROWS = 1 << 17
-_MAX_PARTITIONS = 1024
-_SAMPLES_PER_PARTITION = 128
+_STRETCH_TOKENS = 1_400_000
 _SPLIT_BITS = 10
 
 
@@ -48,6 +46,93 @@ class RowLayout(NamedTuple):
             shifts.append(free)
         return RowLayout(order, word_bits, np.array(columns), np.array(shifts))
 
+    @property
+    def width(self) -> int:
+        return int(self.columns[-1]) + 1
+
+
+class Rows(NamedTuple):
+    cells: Cells
+    weights: Ids | None = None
+    """How many positions each row stands for, unless each stands for one."""
+
+    @staticmethod
+    def unpack(stored: Cells, layout: RowLayout) -> "Rows":
+        """Stored rows have their weights, if any, in a further column."""
+        if stored.shape[1] == layout.width:
+            return Rows(stored)
+        return Rows(stored[:, :-1].copy(), stored[:, -1].astype(np.uint32))
+
+    @staticmethod
+    def join(parts: Sequence["Rows"]) -> "Rows":
+        cells = np.concatenate([part.cells for part in parts])
+        if all(part.weights is None for part in parts):
+            return Rows(cells)
+        return Rows(cells, np.concatenate([part.weights_of(slice(None)) for part in parts]))
+
+    @property
+    def size(self) -> int:
+        return len(self.cells)
+
+    def weights_of(self, chosen: Ids | slice) -> Ids:
+        """`chosen` takes every row, in some order."""
+        return np.ones(self.size, np.uint32) if self.weights is None else self.weights[chosen]
+
+
+@dataclass
+class TextStretch:
+    """Some positions of a shard: all of them, unless it has a very long line."""
+
+    tokens: Stored
+    renumbering: Renumbering
+    first: int
+    size: int
+
+    def pairs(self, places: Positions) -> Ids:
+        tokens = self.tokens[max(self.first - 1, 0) : self.first + self.size]
+        return self.renumbering.apply(tokens[[np.maximum(places - 1, 0), places]])
+
+    def fields(self, order: int) -> tuple[list[Ids], None]:
+        """Return the words of each n-gram, the word before it and its second word's shape."""
+        lead = min(self.first, 2)
+        tokens = self.tokens[self.first - lead : self.first + self.size + order]
+        # Two line ends go before the tokens: one opens the first line, one is the word before it.
+        words = np.full(len(tokens) + order + 1, END, np.uint32)
+        shapes = np.empty(len(tokens), np.uint32)
+        _renumber(tokens, self.renumbering.words[:], self.renumbering.shapes[:], words[2:], shapes)
+        openers = words[1:].copy()
+        openers[openers == END] = START
+        fields = [openers, *(words[1 + place :] for place in range(1, order)), words, shapes]
+        return [field[lead : lead + self.size] for field in fields], None
+
+
+@dataclass
+class SavedStretch:
+    """The same for rows from a count file, which also have weights."""
+
+    rows: SavedRows
+    renumbering: Renumbering
+    size: int
+
+    def pairs(self, places: Positions) -> Ids:
+        return self.renumbering.apply(self.rows.read(2)[:2, places])
+
+    def fields(self, order: int) -> tuple[list[Ids], Ids]:
+        *forms, shapes, weights = self.rows.read(order)
+        words = self.renumbering.words[:]
+        return [*(words.take(field) for field in forms), shapes], weights
+
+
+Stretch = TextStretch | SavedStretch
+
+
+def stretches_of(shard: Shard, renumbering: Renumbering) -> list[Stretch]:
+    tokens = shard.tokens
+    return [SavedStretch(rows, renumbering, rows.size) for rows in shard.saved] + [
+        TextStretch(tokens, renumbering, first, min(_STRETCH_TOKENS, len(tokens) - first))
+        for first in range(0, len(tokens), _STRETCH_TOKENS)
+    ]
+
 
 class Partitioning(NamedTuple):
     """Opening pairs fall into buckets, in order: one for a rare first word, many for a frequent."""
@@ -59,25 +144,20 @@ class Partitioning(NamedTuple):
 
 @dataclass
 class ScatteredRows:
-    rows: Cells
-    offsets: Positions
-
-    def partition(self, index: int) -> Cells:
-        return self.rows[self.offsets[index] : self.offsets[index + 1]]
+    rows: Stored
+    offsets: Ids
+    """Where each partition starts, and the last one stops."""
 
 
-def plan_partitions(
-    shards: Sequence[Shard], renumberings: Sequence[Renumbering], layout: RowLayout, words: int
-) -> Partitioning:
+def sample_pairs(stretch: Stretch, stride: int) -> Ids:
+    """Return the first and the second words of about one row in `stride`."""
+    random = np.random.default_rng(stretch.size)
+    return stretch.pairs(random.integers(stretch.size, size=stretch.size // stride + 1))
+
+
+def plan_partitions(pairs: Ids, partitions: int, layout: RowLayout, words: int) -> Partitioning:
     """Cut the opening pairs into ranges with about as many rows each, judging by a sample."""
-    rows = sum(len(shard.tokens) for shard in shards)
-    partitions = min(_MAX_PARTITIONS, rows // _PARTITION_ROWS + 1)
-    stride = rows // (partitions * _SAMPLES_PER_PARTITION) + 1
-    samples, random = [], np.random.default_rng(0)
-    for shard, renumbering in zip(shards, renumberings, strict=True):
-        places = random.integers(len(shard.tokens) - 1, size=len(shard.tokens) // stride + 1)
-        samples.append(renumbering.words[shard.tokens[[places, places + 1]] & FORM_MASK])
-    first, second = np.concatenate(samples, axis=1)
+    first, second = pairs
     first[first == END] = START
     is_frequent = np.bincount(first, minlength=words) > len(first) / partitions / 2
     bucket_counts = np.where(is_frequent, 1 << min(layout.word_bits, _SPLIT_BITS), 1)
@@ -89,26 +169,22 @@ def plan_partitions(
 
 
 def scatter(
-    tokens: Ids, renumbering: Renumbering, layout: RowLayout, partitioning: Partitioning
+    stretch: Stretch, layout: RowLayout, partitioning: Partitioning, store: Store
 ) -> ScatteredRows:
-    # Two line ends go before the tokens: one opens the first line, and one is the word before it.
-    words = np.full(len(tokens) + layout.order + 1, END, np.uint32)
-    shapes = np.empty(len(tokens), np.uint32)
-    _renumber(tokens, renumbering.words, renumbering.shapes, words[2:], shapes)
-    openers = words[1:].copy()
-    openers[openers == END] = START
-    fields = [openers, *(words[1 + place :] for place in range(1, layout.order)), words, shapes]
-
-    columns = np.zeros((layout.columns[-1] + 1, len(tokens)), np.uint64)
+    fields, weights = stretch.fields(layout.order)
+    columns = np.zeros((layout.width + (weights is not None), stretch.size), np.uint64)
     for field, column, shift in zip(fields, layout.columns, layout.shifts, strict=True):
         _fill_field(columns[column], field, shift)
-    buckets = _buckets(openers, words[2:], partitioning.first_buckets, layout.word_bits)
-    partitions = partitioning.of_bucket.take(buckets[: len(tokens)])
-    sizes = np.bincount(partitions, minlength=partitioning.of_bucket[-1] + 1)
+    if weights is not None:
+        columns[-1] = weights
+    buckets = _buckets(fields[0], fields[1], partitioning.first_buckets, layout.word_bits)
+    partitions = partitioning.of_bucket.take(buckets)
+    del fields, buckets
+    sizes = np.bincount(partitions, minlength=int(partitioning.of_bucket[-1]) + 1)
     offsets = np.concatenate(([0], np.cumsum(sizes)))
     rows = np.empty(columns.shape[::-1], np.uint64)
     _distribute(columns, partitions, offsets.copy(), rows)
-    return ScatteredRows(rows, offsets)
+    return ScatteredRows(store.keep(rows)[0], offsets.astype(np.uint32))
 
 
 @kernel

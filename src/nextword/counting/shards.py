@@ -1,10 +1,13 @@
 """Stage 1, tokenize. In: a block of lines. Out: its tokens, numbered within the block."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.counting.storage import Store, Stored
 from nextword.kernels import inner_kernel, kernel
 from nextword.text.characters import LOWER, UPPER, Bytes, character_at
 from nextword.text.strings import Ids, Positions, Strings, number_spans
@@ -25,21 +28,49 @@ SHOWS_CASE = 1 << 31
 IS_ATTACHED = 1 << 30
 FORM_MASK = IS_ATTACHED - 1
 
+BYTES_TO_TOKENIZE = 16
+"""The memory that each byte of a block takes while it becomes a shard."""
+
 _MARKERS = Strings.of(MARKERS)
 _LOST_STOP, _SPACE = ord(LOST_STOP), ord(" ")
+
+
+class SavedRows(Protocol):
+    """Rows that were counted earlier, with forms in place of word ids."""
+
+    @property
+    def size(self) -> int: ...
+
+    def read(self, words: int) -> Ids:
+        """Return as rows the first `words` of each n-gram, the word before, shape and weight."""
 
 
 @dataclass
 class Shard:
     """A form is a token as it was written. The first forms of every shard are the markers."""
 
-    forms: Strings
-    tokens: Ids
+    form_lines: Stored
+    tokens: Stored
     """Positions in `forms`, some with the flags above set. `END` follows each line."""
-    uses: NDArray[np.int64]
+    uses: Stored
     """For each form, its uses that do not show case and those that do."""
     words: int
     lines: int
+    saved: Sequence[SavedRows] = ()
+    """A count file makes a shard that has these in place of tokens."""
+
+    @property
+    def forms(self) -> Strings:
+        return Strings.from_lines(self.form_lines[:])
+
+    @property
+    def bytes_to_scan(self) -> int:
+        """The memory that a job takes to go through the tokens as word ids."""
+        return 24 * len(self.tokens)
+
+    def kept_in(self, store: Store) -> "Shard":
+        form_lines, tokens, uses = store.keep(self.form_lines[:], self.tokens[:], self.uses[:])
+        return replace(self, form_lines=form_lines, tokens=tokens, uses=uses)
 
 
 def tokenize_block(block: bytes) -> Shard:
@@ -50,7 +81,7 @@ def tokenize_block(block: bytes) -> Shard:
     tokens, flags = tokens[len(MARKERS) :], flags[len(MARKERS) :]
     uses = np.zeros((forms.size, 2), np.int64)
     _count_and_flag(tokens, flags, uses)
-    return Shard(forms, tokens, uses, words, lines=int(uses[END].sum()))
+    return Shard(forms.text, tokens, uses, words, lines=int(uses[END].sum()))
 
 
 @kernel

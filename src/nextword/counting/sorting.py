@@ -3,9 +3,10 @@
 import numpy as np
 
 from nextword.bits import Cells
-from nextword.counting.rows import RowLayout
+from nextword.counting.rows import RowLayout, Rows
 from nextword.kernels import kernel
 from nextword.text.strings import Ids
+from nextword.text.tokenizer import END
 
 
 def sort_rows(rows: Cells, layout: RowLayout) -> Ids:
@@ -30,6 +31,46 @@ def sort_rows(rows: Cells, layout: RowLayout) -> Ids:
             left = _apply_keys(keys, order, tied, runs, position_bits)
             tied, runs = tied[:left], runs[:left]
     return order
+
+
+def merge_equal_rows(rows: Rows, layout: RowLayout) -> Rows:
+    """Return each distinct row once, in order, with the sum of its weights."""
+    cells = rows.cells.copy()
+    _blank_after_line_ends(cells, layout)
+    ranking = sort_rows(cells, layout._replace(order=len(layout.columns)))
+    weights = rows.weights_of(ranking)
+    count = _add_up_runs(cells, ranking, weights)
+    return Rows(cells.take(ranking[:count], axis=0), weights[:count].copy())
+
+
+@kernel
+def _blank_after_line_ends(rows: Cells, layout: RowLayout) -> None:
+    """The words of the next line count for nothing, but they would keep equal rows apart."""
+    mask = np.uint64((1 << layout.word_bits) - 1)
+    for row in range(len(rows)):
+        has_ended = False
+        for field in range(1, layout.order):
+            column, shift = layout.columns[field], np.uint64(layout.shifts[field])
+            word = rows[row, column] >> shift & mask
+            if has_ended:
+                rows[row, column] ^= (word ^ np.uint64(END)) << shift
+            has_ended |= word == END
+
+
+@kernel
+def _add_up_runs(rows: Cells, ranking: Ids, weights: Ids) -> int:
+    """Move one of each run of equal rows, and the run's weight, to the front. Count the runs."""
+    last = 0
+    for index in range(1, len(ranking)):
+        differs = False
+        for column in range(rows.shape[1]):
+            differs |= rows[ranking[index], column] != rows[ranking[last], column]
+        if differs:
+            last += 1
+            ranking[last], weights[last] = ranking[index], weights[index]
+        else:
+            weights[last] += weights[index]
+    return last + 1
 
 
 @kernel

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.bits import Cells
-from nextword.counting.rows import SHAPE_BITS, RowLayout
+from nextword.counting.partitions import Partition
+from nextword.counting.rows import SHAPE_BITS, RowLayout, Rows
 from nextword.counting.sorting import sort_rows
 from nextword.kernels import kernel
 from nextword.text.characters import Bytes
@@ -57,37 +58,39 @@ class _Runs(NamedTuple):
 
 
 def count_partition(
-    rows: Cells, layout: RowLayout, thresholds: tuple[int, ...], usual_shapes: Bytes
+    partition: Partition, layout: RowLayout, thresholds: tuple[int, ...], usual_shapes: Bytes
 ) -> PartitionCounts:
     """Count one partition. Bigrams are all kept: the unigrams' counts come from them."""
-    return count_sorted(rows, sort_rows(rows, layout), layout, thresholds, usual_shapes)
+    rows = partition.rows
+    return count_sorted(rows, sort_rows(rows.cells, layout), layout, thresholds, usual_shapes)
 
 
 def count_sorted(
-    rows: Cells, ranking: Ids, layout: RowLayout, thresholds: tuple[int, ...], usual_shapes: Bytes
+    rows: Rows, ranking: Ids, layout: RowLayout, thresholds: tuple[int, ...], usual_shapes: Bytes
 ) -> PartitionCounts:
     """Count a partition whose rows `sort_rows` has ranked."""
-    fields = _unpack(rows, ranking, layout)
+    fields, weights = unpack_fields(rows.cells, ranking, layout), rows.weights_of(ranking)
     words, before, shapes = fields[: layout.order], fields[-2], fields[-1]
     runs = _find_runs(words, before, np.zeros(len(usual_shapes), np.uint32))
 
     tallies: list[Tally] = []
     counts_of_counts = np.zeros((layout.order - 1, 2, MAX_TRACKED_COUNT + 1), np.int64)
-    from_longer = np.zeros((2, len(rows)), np.uint32)
-    found = np.empty((len(rows) + 1, len(Tally._fields)), np.uint32)
+    from_longer = np.zeros((2, rows.size), np.uint32)
+    found = np.empty((rows.size + 1, len(Tally._fields)), np.uint32)
     for order in range(layout.order, 1, -1):
         threshold = thresholds[order - 1] if order > 2 else 0
         kept = _tally(
-            words, runs, order, threshold, from_longer, found, counts_of_counts[order - 2]
+            words, weights, runs, order, threshold, from_longer, found, counts_of_counts[order - 2]
         )
         last_rows, *columns = (column.copy() for column in found[:kept].T)
         tallies.insert(0, Tally(words[order - 1].take(last_rows), *columns))
-    exceptions = _case_exceptions(words, shapes, last_rows, usual_shapes)
+    exceptions = _case_exceptions(words, shapes, weights, last_rows, usual_shapes)
     return PartitionCounts(words[0].take(last_rows), tallies, counts_of_counts, exceptions)
 
 
 @kernel
-def _unpack(rows: Cells, order: Ids, layout: RowLayout) -> Ids:
+def unpack_fields(rows: Cells, order: Ids, layout: RowLayout) -> Ids:
+    """Return an array for each field, of the rows at the positions in `order`."""
     fields = np.empty((len(layout.columns), len(rows)), np.uint32)
     column = np.empty(len(rows), np.uint64)
     for field in range(len(fields)):
@@ -124,6 +127,7 @@ def _find_runs(words: Ids, before: Ids, last_seen: Ids) -> _Runs:
 @kernel
 def _tally(
     words: Ids,
+    weights: Ids,
     runs: _Runs,
     order: int,
     threshold: int,
@@ -139,10 +143,11 @@ def _tally(
     shared, lengths, repeats = runs
     openers, longer_counts, longer_kept = words[0], from_longer[0], from_longer[1]
     is_top = order == len(words)
-    kept = count = distinct = total = fanout = 0
+    kept = length = count = distinct = total = fanout = 0
     for row in range(len(shared)):
-        distinct += repeats[row] <= row - count
-        count += 1
+        distinct += repeats[row] <= row - length
+        length += 1
+        count += weights[row]
         total += longer_counts[row]
         fanout += longer_kept[row]
         adjusted = count if is_top | (openers[row] == START) else distinct
@@ -158,23 +163,25 @@ def _tally(
         longer_counts[row], longer_kept[row] = adjusted * is_ngram, is_kept
         kept += is_kept
         carry = ends - 1
-        count, distinct = count & carry, distinct & carry
+        length, count, distinct = length & carry, count & carry, distinct & carry
         total, fanout = total & carry, fanout & carry
     return kept
 
 
 @kernel
-def _case_exceptions(words: Ids, shapes: Ids, last_rows: Ids, usual_shapes: Bytes) -> Ids:
+def _case_exceptions(
+    words: Ids, shapes: Ids, weights: Ids, last_rows: Ids, usual_shapes: Bytes
+) -> Ids:
     exceptions = np.empty((len(last_rows), 3), np.uint32)
     votes = np.zeros(CAPITALS + 1, np.int64)
     count = first = 0
     for last in last_rows:
-        if last + 1 - first >= _MIN_CASE_VOTES and words[1, last] != UNKNOWN:
+        if last - first + weights[last] >= _MIN_CASE_VOTES and words[1, last] != UNKNOWN:
             usual = best = usual_shapes[words[1, last]]
             for shape in range(len(votes)):
                 votes[shape] = 0
             for row in range(first, last + 1):
-                votes[shapes[np.uint64(row)]] += 1
+                votes[shapes[np.uint64(row)]] += weights[np.uint64(row)]
             for shape in range(SMALL, CAPITALS + 1):
                 best = shape if votes[shape] > votes[best] else best
             if best != usual and votes[best] >= _MIN_CASE_VOTES:

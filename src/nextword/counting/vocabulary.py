@@ -1,17 +1,26 @@
 """Stage 2, vocabulary. In: the forms of all shards. Out: word ids, in alphabetical order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.counting.shards import Shard
+from nextword.counting.shards import FORM_MASK, Shard
+from nextword.counting.storage import Stored
+from nextword.counting.workspace import Workspace
+from nextword.errors import NextwordError
 from nextword.kernels import kernel
 from nextword.text.characters import Bytes, fold, tidy
 from nextword.text.shapes import SMALL, shapes_of
 from nextword.text.strings import Ids, Positions, Strings
 from nextword.text.tokenizer import MARKERS, UNKNOWN
+
+MAX_COUNT = 2**32 - 1
+"""Of one token, and so of any n-gram."""
+
+# The memory that a form takes, besides that for each of its letters.
+_MERGING_BYTES, _SORTING_BYTES, _LETTER_BYTES = 80, 110, 6
 
 
 @dataclass(frozen=True)
@@ -27,8 +36,11 @@ class VocabularyLimits:
 class Renumbering:
     """The word id and the shape of each form of one shard."""
 
-    words: Ids
-    shapes: Bytes
+    words: Stored
+    shapes: Stored
+
+    def apply(self, tokens: Ids) -> Ids:
+        return self.words[:].take(tokens & FORM_MASK)
 
 
 @dataclass
@@ -40,14 +52,58 @@ class CorpusVocabulary:
     renumberings: list[Renumbering]
 
 
-def build_vocabulary(shards: Sequence[Shard], limits: VocabularyLimits) -> CorpusVocabulary:
-    all_forms = Strings.from_lines(np.concatenate([shard.forms.text for shard in shards]))
-    forms, form_ids = all_forms.distinct()
-    shard_forms = np.split(form_ids, np.cumsum([shard.forms.size for shard in shards])[:-1])
-    uses = np.zeros((forms.size, 2), np.int64)
-    for shard, ids in zip(shards, shard_forms, strict=True):
-        _add_rows(uses, ids, shard.uses)
+@dataclass
+class MergedForms:
+    forms: Strings
+    """In order of first appearance."""
+    uses: NDArray[np.int64]
+    of_shards: list[Stored]
+    """For each shard, where each of its forms went."""
 
+
+def merge_forms(shards: Sequence[Shard], workspace: Workspace) -> MergedForms:
+    """Merge a batch of shards at a time, so that memory goes by the distinct forms alone."""
+    merged = MergedForms(Strings.of([]), np.zeros((0, 2), np.int64), [])
+    spare = workspace.spare()
+    for batch in _batches(shards, spare // 3):
+        known = merged.forms.size
+        texts = [merged.forms.text, *(shard.form_lines[:] for shard in batch)]
+        merged.forms, ids = Strings.from_lines(np.concatenate(texts)).distinct()
+        del texts
+        merged.uses = np.pad(merged.uses, ((0, merged.forms.size - known), (0, 0)))
+        for shard in batch:
+            own, known = ids[known : known + len(shard.uses)].copy(), known + len(shard.uses)
+            _add_rows(merged.uses, own, shard.uses[:])
+            merged.of_shards += workspace.scratch.keep(own)
+        size = merged.forms.size * _SORTING_BYTES + len(merged.forms.text) * _LETTER_BYTES
+        if size > spare:
+            purpose = f"A vocabulary of {merged.forms.size:,} or more distinct words"
+            whole = size * len(shards) // len(merged.of_shards)
+            raise workspace.memory.refusal(whole, spare, purpose, ", or read less with --sample")
+        workspace.relieve()
+    return merged
+
+
+def _batches(shards: Sequence[Shard], room: int) -> Iterator[list[Shard]]:
+    batch, size = [], 0
+    for shard in shards:
+        batch.append(shard)
+        size += len(shard.uses) * _MERGING_BYTES + len(shard.form_lines) * _LETTER_BYTES
+        if size > room or shard is shards[-1]:
+            yield batch
+            batch, size = [], 0
+
+
+def build_vocabulary(
+    shards: Sequence[Shard], limits: VocabularyLimits, workspace: Workspace
+) -> CorpusVocabulary:
+    return number_words(merge_forms(shards, workspace), limits, workspace)
+
+
+def number_words(
+    merged: MergedForms, limits: VocabularyLimits, workspace: Workspace
+) -> CorpusVocabulary:
+    forms, uses = merged.forms, merged.uses
     words, word_of_form = forms.convert(fold).distinct()
     counts = np.bincount(word_of_form, uses[:, 0] + uses[:, 1]).astype(np.int64)
     kept = _choose(words, counts, limits)
@@ -56,13 +112,18 @@ def build_vocabulary(shards: Sequence[Shard], limits: VocabularyLimits) -> Corpu
 
     shapes = shapes_of(forms)
     usual_forms = _usual_forms(word_of_form, uses, shapes, words.size)
-    id_of_form = new_ids[word_of_form]
-    return CorpusVocabulary(
-        words=words.take(kept),
-        spellings=forms.take(usual_forms[kept]).convert(tidy),
-        counts=np.bincount(new_ids, counts).astype(np.int64),
-        renumberings=[Renumbering(id_of_form[ids], shapes[ids]) for ids in shard_forms],
-    )
+    id_of_form, counts = new_ids[word_of_form], np.bincount(new_ids, counts).astype(np.int64)
+    if counts.max() > MAX_COUNT:
+        raise NextwordError(
+            f"One token may occur at most {MAX_COUNT:,} times, and one occurs {counts.max():,} "
+            "times. Read less with --sample."
+        )
+    renumberings = [
+        Renumbering(*workspace.store.keep(id_of_form[ids], shapes[ids]))
+        for ids in (stored[:] for stored in merged.of_shards)
+    ]
+    spellings = forms.take(usual_forms[kept]).convert(tidy)
+    return CorpusVocabulary(words.take(kept), spellings, counts, renumberings)
 
 
 def _choose(words: Strings, counts: NDArray[np.int64], limits: VocabularyLimits) -> Positions:

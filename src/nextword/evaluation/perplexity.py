@@ -16,7 +16,7 @@ from nextword.text.tokenizer import END, START, UNKNOWN
 def token_ids(model: Model, block: bytes) -> Ids:
     """Return the model's ids for the tokens of whole lines, with `END` after each line."""
     shard = tokenize_block(model.cleaner.clean(block) if model.cleaner else block)
-    return model.vocabulary.ids(shard.forms.convert(fold))[shard.tokens & FORM_MASK]
+    return model.vocabulary.ids(shard.forms.convert(fold))[shard.tokens[:] & FORM_MASK]
 
 
 def line_surprise(model: Model, lines: Sequence[str]) -> NDArray[np.float64]:

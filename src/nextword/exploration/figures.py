@@ -40,6 +40,7 @@ def gather_figures(study: Study, inputs: Inputs, reading: Reading, cleaning: Cle
     views: list[Figures] = [{} for _ in study.views]
     for done, section in enumerate(_SECTIONS):
         study.workspace.progress("Measuring", done / len(_SECTIONS))
+        study.workspace.relieve()
         for view, own in zip(views, section(study), strict=True):
             view.update(own)
     figures = {

@@ -6,8 +6,8 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from nextword.counting.shards import FORM_MASK
 from nextword.counting.vocabulary import VocabularyLimits, build_vocabulary
+from nextword.counting.workspace import Workspace
 from nextword.exploration.frequencies import Counts
 from nextword.exploration.survey import Survey
 from nextword.kernels import kernel
@@ -21,11 +21,19 @@ from nextword.text.tokenizer import PUNCTUATION, WORD, next_token, token_spans
 Flags = NDArray[np.bool_]
 
 _EXCERPT_LENGTH = 160
+# The memory that the report goes on to take: to tell languages and draw, and for each word.
+_LIBRARY_BYTES, _WORD_BYTES = 170_000_000, 600
 
 
 class Lexicon:
-    def __init__(self, survey: Survey, language: str, *, mask_profanity: bool) -> None:
-        self.vocabulary = build_vocabulary(survey.shards, VocabularyLimits())
+    def __init__(
+        self, survey: Survey, language: str, workspace: Workspace, *, mask_profanity: bool
+    ) -> None:
+        self.vocabulary = build_vocabulary(survey.shards, VocabularyLimits(), workspace)
+        size = self.vocabulary.words.size
+        workspace.require(
+            _LIBRARY_BYTES + _WORD_BYTES * size, f"A report on {size:,} distinct words"
+        )
         self.language = language
         self._shards = survey.shards
         self._masks = mask_profanity
@@ -45,12 +53,15 @@ class Lexicon:
         """A row for each part, and a last for all."""
         renumberings = self.vocabulary.renumberings
         for shard, ids, part in zip(survey.shards, renumberings, survey.part_of_shard, strict=True):
-            np.add.at(self.token_counts[part], ids.words, shard.uses.sum(axis=1))
+            np.add.at(self.token_counts[part], ids.words[:], shard.uses[:].sum(axis=1))
         self.token_counts[-1] = self.vocabulary.counts
         self.counts: Counts = self.token_counts * self.is_word
 
+    def bytes_to_scan(self, index: int) -> int:
+        return self._shards[index].bytes_to_scan + 16 * len(self.words)
+
     def ids_in_shard(self, index: int) -> Ids:
-        return self.vocabulary.renumberings[index].words[self._shards[index].tokens & FORM_MASK]
+        return self.vocabulary.renumberings[index].apply(self._shards[index].tokens[:])
 
     @cached_property
     def ids(self) -> dict[str, int]:

@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.bits import Cells
-from nextword.counting.counts import map_partitions
+from nextword.counting.partitions import Partition, map_partitions
 from nextword.counting.rows import RowLayout
 from nextword.counting.sorting import sort_rows
 from nextword.counting.tally import Tally, count_sorted
@@ -32,6 +31,7 @@ TOP_OF_EACH_PART = 2000
 
 _BRANCH_ORDER = 3
 _SPARE_ROWS = 300_000
+_ROW_BYTES = 250
 
 
 class Listed(NamedTuple):
@@ -92,14 +92,15 @@ def gather_ngrams(
     """List the `table_rows` most frequent of each order, and those that some section needs."""
     layout = RowLayout.fitting(ORDER, len(lexicon.words))
     shapes = shapes_of(lexicon.vocabulary.spellings)
-    part_of_shard = np.array(survey.part_of_shard, np.uint8)
     totals = lexicon.counts.sum(axis=1)
     least = 1 if totals[-1] <= table_rows else 2
 
-    def examine(rows: Cells, rows_of_shard: Positions) -> Ngrams:
-        ranking = sort_rows(rows, layout)
+    def examine(partition: Partition) -> Ngrams:
+        rows, sizes = partition
+        ranking = sort_rows(rows.cells, layout)
         counted = count_sorted(rows, ranking, layout, (0,) * ORDER, shapes)
-        parts = np.repeat(part_of_shard, rows_of_shard)[ranking]
+        parts = np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)[ranking]
+        parts = parts if rows.weights is None else np.repeat(parts, rows.weights[ranking])
         found = _walk(counted.first_words, counted.tallies, parts, lexicon, roots, least)
         found.case_exceptions.append(counted.case_exceptions)
         return found
@@ -114,7 +115,15 @@ def gather_ngrams(
             keep[top(row, TOP_OF_EACH_PART)] = True
         level.listed = [listed.take(np.flatnonzero(keep))]
 
-    partitions = map_partitions(examine, survey.shards, lexicon.vocabulary, layout, workspace)
+    partitions = map_partitions(
+        examine,
+        survey.shards,
+        lexicon.vocabulary,
+        layout,
+        workspace,
+        groups=survey.part_of_shard,
+        row_bytes=_ROW_BYTES,
+    )
     ngrams = next(partitions)
     for more in partitions:
         _add(ngrams, more)

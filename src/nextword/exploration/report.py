@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from nextword.corpus import Cleaning, Inputs, Reading, open_corpus
-from nextword.counting.workspace import Workspace
 from nextword.exploration.figures import gather_figures
 from nextword.exploration.frequencies import Figures
 from nextword.exploration.options import ReportOptions
@@ -14,6 +13,7 @@ from nextword.exploration.tables import Tables
 from nextword.files import PathLike, check_target, replacing
 from nextword.progress import Progress, silent
 from nextword.training.options import Options, sort_options
+from nextword.training.resources import Resources
 
 _SIGNATURE = b"<!doctype html><!-- nextword report -->"
 _PAGE_SUFFIXES = (".html", ".htm")
@@ -62,6 +62,8 @@ def explore(
     output: PathLike | None = None,
     *,
     threads: int | None = None,
+    memory: int | str | None = None,
+    scratch: PathLike | None = None,
     progress: Progress = silent,
     **options: Any,
 ) -> Report:
@@ -71,10 +73,11 @@ def explore(
     command line.
     """
     reading, cleaning, chosen = sort_options("explore", options, Reading, Cleaning, ReportOptions)
+    resources = Resources(memory=memory, scratch=scratch)
     if output is not None:
         check_report_target(output)
     corpus = open_corpus(inputs, reading, cleaning)
-    with Workspace(Options(threads=threads).threads, progress) as workspace:
+    with resources.open_workspace(Options(threads=threads).threads, progress) as workspace:
         study = study_corpus(corpus, chosen, reading.seed, workspace)
         figures = gather_figures(study, inputs, reading, cleaning)
     report = Report(figures, Tables(study, chosen.table_rows), masked=not chosen.show_profanity)

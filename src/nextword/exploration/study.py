@@ -47,7 +47,9 @@ def study_corpus(corpus: Corpus, options: ReportOptions, seed: int, workspace: W
     parts = divide(corpus.sources)
     text = survey(corpus, parts, seed, workspace)
     masks = not options.show_profanity
-    lexicon = Lexicon(text, corpus.language, mask_profanity=masks) if text.shards else None
+    lexicon = (
+        Lexicon(text, corpus.language, workspace, mask_profanity=masks) if text.shards else None
+    )
     if lexicon is None or not lexicon.is_word.any():
         raise NextwordError(f"Nothing to explore: {describe_sources(corpus)} has no words.")
 

@@ -19,12 +19,13 @@ from nextword.text.characters import Bytes
 from nextword.text.sentences import split_sentences
 from nextword.text.strings import Positions
 from nextword.text.tokenizer import END, NUMBER, WORD, token_spans
-from nextword.training.ingest import joined_blocks
+from nextword.training.ingest import fitting_blocks, joined_blocks
 
 SAMPLED_LINES = 24_000
 """Of all parts together."""
 
 _SAMPLED_BYTES = 1000
+_BYTES_TO_EXAMINE = 20
 _REPEATED_EXAMPLES = 20
 _FILLED_LINE = re.compile(r"\S[^\n]*")
 
@@ -86,16 +87,19 @@ def survey(corpus: Corpus, parts: Sequence[Part], seed: int, workspace: Workspac
 
     def blocks() -> Iterator[tuple[int, int, bytes]]:
         for index, part in enumerate(parts):
-            own = filter(None, joined_blocks(replace(corpus, sources=part.sources)))
+            filled = filter(None, joined_blocks(replace(corpus, sources=part.sources)))
+            own = fitting_blocks(filled, _BYTES_TO_EXAMINE, workspace)
             yield from ((index, number, block) for number, block in enumerate(own))
 
     def examine(item: tuple[int, int, bytes]) -> tuple[int, Shard, Lines]:
         part, number, block = item
         random = np.random.default_rng([seed, part, number])
-        return part, tokenize_block(block), _measure(block, sample_size, random)
+        shard = tokenize_block(block).kept_in(workspace.store)
+        return part, shard, _measure(block, sample_size, random)
 
     total, done = max(1, sum(source.size for source in corpus.sources)), 0
-    for part, shard, lines in workspace.stream(examine, blocks()):
+    results = workspace.stream(examine, blocks(), lambda item: _BYTES_TO_EXAMINE * len(item[2]))
+    for part, shard, lines in results:
         found.lines[part].add(lines, sample_size)
         if shard.lines:
             found.shards.append(shard)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from nextword.errors import NextwordError
 from nextword.files import PathLike, check_target, replacing
 from nextword.model.pages import DamagedModelError, Pages, check_cells, fill_checksums, pages_for
+from nextword.model.room import IN_MEMORY, Room
 
 FORMAT_VERSION = 1
 Arrays = Mapping[str, NDArray[Any]]
@@ -26,8 +27,31 @@ _TYPES = {
 _TYPE_NAMES = {np.dtype(code): name for name, code in _TYPES.items()}
 
 
-def encode_file(settings: Mapping[str, Any], arrays: Arrays) -> NDArray[np.uint64]:
+def encode_file(
+    settings: Mapping[str, Any], arrays: Arrays, room: Room = IN_MEMORY
+) -> NDArray[np.uint64]:
     """Return the bytes of a model file. `settings` may be anything that JSON can hold."""
+    parts, covered = _lay_out(settings, arrays)
+    cells, at = room.zeros(covered + pages_for(covered), np.uint64), 0
+    for array in parts:
+        values = array.ravel()
+        target = cells.view(np.uint8)[at : at + values.nbytes].view(values.dtype)
+        for part in room.slices(len(values)):
+            target[part] = values[part]
+        at += values.nbytes
+    pages = Pages(cells, np.zeros(pages_for(covered), np.uint8))
+    for part in room.slices(covered):
+        fill_checksums(pages, part.start, part.stop)
+    return cells
+
+
+def file_size(settings: Mapping[str, Any], arrays: Arrays) -> int:
+    covered = _lay_out(settings, arrays)[1]
+    return _CELL * (covered + pages_for(covered))
+
+
+def _lay_out(settings: Mapping[str, Any], arrays: Arrays) -> tuple[list[NDArray[Any]], int]:
+    """Return all that comes before the checksums, in order, and the cells that it takes."""
     # Wide types go first, so that all are aligned with no gap, which the layout forbids.
     ordered = dict(sorted(arrays.items(), key=lambda item: -item[1].itemsize))
     ordered["padding"] = np.zeros(-sum(a.nbytes for a in arrays.values()) % _CELL, np.uint8)
@@ -37,13 +61,8 @@ def encode_file(settings: Mapping[str, Any], arrays: Arrays) -> NDArray[np.uint6
         header = _header(settings, {**ordered, "checksums": np.empty(page_count, np.uint64)})
         covered = len(header) // _CELL + data_cells
         if pages_for(covered) == page_count:
-            break
+            return [np.frombuffer(header, np.uint8), *ordered.values()], covered
         page_count = pages_for(covered)
-    cells = np.empty(covered + page_count, np.uint64)
-    parts = [np.frombuffer(header, np.uint8), *(a.ravel().view(np.uint8) for a in ordered.values())]
-    np.concatenate(parts, out=cells[:covered].view(np.uint8))
-    fill_checksums(Pages(cells, np.zeros(page_count, np.uint8)))
-    return cells
 
 
 def check_model_target(path: PathLike) -> None:
@@ -51,9 +70,13 @@ def check_model_target(path: PathLike) -> None:
     check_target(path, "model", _SIGNATURE, trusted_suffixes=(".nextword",))
 
 
-def write_file(path: PathLike, settings: Mapping[str, Any], arrays: Arrays) -> None:
+def write_file(
+    path: PathLike, settings: Mapping[str, Any], arrays: Arrays, room: Room = IN_MEMORY
+) -> None:
+    cells = encode_file(settings, arrays, room)
     with replacing(path) as file:
-        file.write(encode_file(settings, arrays).data)
+        for part in room.slices(len(cells)):
+            file.write(cells[part].data)
 
 
 def _header(settings: Mapping[str, Any], arrays: Arrays) -> bytes:

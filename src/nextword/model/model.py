@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from nextword.files import PathLike
 from nextword.model.cleaning import open_cleaner
-from nextword.model.file import ModelFile, encode_file, write_file
+from nextword.model.file import ModelFile, encode_file, file_size, write_file
 from nextword.model.packing import open_trie, unpack_trie
+from nextword.model.room import IN_MEMORY, Room
 from nextword.model.tables import Table
 from nextword.model.vocabulary import Vocabulary
 
@@ -63,11 +64,11 @@ class Draft:
     @property
     def size(self) -> int:
         """The bytes of its file."""
-        return encode_file(self.settings, self.arrays).nbytes
+        return file_size(self.settings, self.arrays)
 
-    def open(self) -> Model:
-        return Model(ModelFile(encode_file(self.settings, self.arrays).data, "The new model"))
+    def open(self, room: Room = IN_MEMORY) -> Model:
+        return Model(ModelFile(encode_file(self.settings, self.arrays, room).data, "The new model"))
 
-    def write(self, path: PathLike) -> Model:
-        write_file(path, self.settings, self.arrays)
+    def write(self, path: PathLike, room: Room = IN_MEMORY) -> Model:
+        write_file(path, self.settings, self.arrays, room)
         return Model.open(path)

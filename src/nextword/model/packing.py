@@ -1,14 +1,15 @@
 """Tables to the bit-packed arrays of a trie, and back. docs/formats.md describes the arrays."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.bits import Cells, cells_for, pack, unpack, width_for
+from nextword.bits import Cells, cells_for, pack_into, unpack, width_for
 from nextword.errors import NextwordError
 from nextword.model.file import ModelFile
+from nextword.model.room import IN_MEMORY, Room
 from nextword.model.tables import MAX_ORDER, NEVER, Floats, Table
 from nextword.model.trie import BLOCK, LEVEL, Trie, tier_sizes
 
@@ -22,12 +23,14 @@ def check_bits_option(bits: int) -> None:
 
 
 def pack_trie(
-    tables: Sequence[Table],
-    bits: int,
-    run: Callable[[Callable[[int], Packed], Iterable[int]], Iterable[Packed]] = map,
+    tables: Sequence[Table], bits: int, room: Room = IN_MEMORY
 ) -> tuple[list[dict[str, Any]], dict[str, Cells]]:
-    """Return a description of each level, and the arrays of all. `run` may use threads."""
-    levels = list(run(lambda level: _pack_level(tables, level, bits), range(len(tables))))
+    """Return a description of each level, and the arrays of all."""
+
+    def pack_level(level: int) -> Packed:
+        return _pack_level(tables, level, bits, room)
+
+    levels = list(room.stream(pack_level, range(len(tables))))
     arrays = {
         f"{order}.{name}": cells
         for order, (_, named) in enumerate(levels, 1)
@@ -36,65 +39,111 @@ def pack_trie(
     return [description for description, _ in levels], arrays
 
 
-def _pack_level(tables: Sequence[Table], level: int, bits: int) -> Packed:
-    table = tables[level]
-    codes, scale = _quantise(table.probabilities, bits)
-    is_context = (table.starts[1:] > table.starts[:-1]) | (table.backoffs != 0)
-    contexts = np.flatnonzero(is_context)
-    backoff_codes, backoff_scale = _quantise(table.backoffs[contexts], bits)
-    starts = np.append(table.starts[contexts], table.starts[-1])
-    arrays = {
-        "words": pack(table.words[: len(codes) if level else 0], _word_bits(len(tables[0].words))),
-        "probabilities": pack(codes, bits),
-        "maxima": pack(_maxima(codes), bits),
-        "contexts": _rank_index(is_context if len(contexts) else is_context[:0]),
-        "starts": pack(starts, width_for(int(table.starts[-1]))),
-        "backoffs": pack(backoff_codes, bits),
-    }
+def _pack_level(tables: Sequence[Table], level: int, bits: int, room: Room) -> Packed:
+    """Go through a table by slices twice: for the sizes and scales, and then to pack."""
+    table, counts = tables[level], [len(table.probabilities) for table in tables]
+    count, contexts = counts[level], 0
+    extremes, backoff_extremes = [], []
+    for part in room.slices(count):
+        backoffs = table.backoffs[part][_are_contexts(table, part)]
+        contexts += len(backoffs)
+        extremes += _extremes(table.probabilities[part])
+        backoff_extremes += _extremes(backoffs)
+    scale, backoff_scale = _Scale.spanning(extremes, bits), _Scale.spanning(backoff_extremes, bits)
+
+    sizes = level_cells(counts, level, contexts, bits)
+    arrays = {name: room.zeros(size, np.uint64) for name, size in sizes.items()}
+    maxima, rank = room.zeros(count // BLOCK, np.uint32), 0
+    start_bits = width_for(int(table.starts[-1]))
+    for part in room.slices(count):
+        codes, is_context = scale.encode(table.probabilities[part]), _are_contexts(table, part)
+        own = np.flatnonzero(is_context)
+        if level:
+            pack_into(arrays["words"], part.start, table.words[part], _word_bits(counts[0]))
+        pack_into(arrays["probabilities"], part.start, codes, bits)
+        maxima[part.start // BLOCK : part.stop // BLOCK] = _block_maxima(codes)
+        if contexts:
+            index = _rank_index(is_context, rank)
+            arrays["contexts"][part.start // 32 :][: len(index)] = index
+        pack_into(arrays["starts"], rank, table.starts[part][own], start_bits)
+        pack_into(arrays["backoffs"], rank, backoff_scale.encode(table.backoffs[part][own]), bits)
+        rank += len(own)
+    pack_into(arrays["starts"], rank, table.starts[-1:], start_bits)
+    _pack_tiers(maxima, arrays["maxima"], bits, room)
     description = {
-        "ngrams": len(codes),
-        "contexts": len(contexts),
-        "probability_scale": scale,
-        "backoff_scale": backoff_scale,
+        "ngrams": count,
+        "contexts": contexts,
+        "probability_scale": scale.decoding,
+        "backoff_scale": backoff_scale.decoding,
     }
     return description, arrays
+
+
+def _are_contexts(table: Table, part: slice) -> NDArray[np.bool_]:
+    return (table.starts[1:][part] > table.starts[part]) | (table.backoffs[part] != 0)
 
 
 def _word_bits(vocabulary_size: int) -> int:
     return width_for(vocabulary_size - 1)
 
 
-def _quantise(values: Floats, bits: int) -> tuple[NDArray[np.uint32], tuple[float, float]]:
-    """Return codes, evenly spaced in log10, and the base and step that decode them. 0 is never.
+class _Scale(NamedTuple):
+    """Codes that are evenly spaced in log10, with 0 for never.
 
     Even steps give every probability the same relative error, and keep codes in order of value.
     """
+
+    low: float
+    step: float
+    bits: int
+
+    @staticmethod
+    def spanning(values: Sequence[float], bits: int) -> "_Scale":
+        low, high = min(values, default=0.0), max(values, default=0.0)
+        return _Scale(low, (high - low) / (2**bits - 2) or 1.0, bits)
+
+    @property
+    def decoding(self) -> tuple[float, float]:
+        """The base and the step."""
+        return self.low - self.step, self.step
+
+    def encode(self, values: Floats) -> NDArray[np.uint32]:
+        steps = np.subtract(values, self.low, dtype=np.float64 if self.bits == 32 else np.float32)
+        steps /= self.step
+        steps += 1.5
+        steps *= values > NEVER
+        return steps.astype(np.uint32)
+
+
+def _extremes(values: Floats) -> list[float]:
     possible = values > NEVER
     usable = values if possible.all() else values[possible]
-    low, high = (float(usable.min()), float(usable.max())) if len(usable) else (0.0, 0.0)
-    step = (high - low) / (2**bits - 2) or 1.0
-    steps = np.subtract(values, low, dtype=np.float64 if bits == 32 else np.float32)
-    steps /= step
-    steps += 1.5
-    steps *= possible
-    return steps.astype(np.uint32), (low - step, step)
+    return [float(usable.min()), float(usable.max())] if len(usable) else []
 
 
-def _maxima(codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    tiers = [codes]
-    for size in tier_sizes(len(codes)):
-        blocks = tiers[-1][: size * BLOCK]
-        while len(blocks) > size:
-            blocks = np.maximum(blocks[::2], blocks[1::2])
-        tiers.append(blocks)
-    return np.concatenate([codes[:0], *tiers[1:]])
+def _block_maxima(codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    size = len(codes) // BLOCK
+    blocks = codes[: size * BLOCK]
+    while len(blocks) > size:
+        blocks = np.maximum(blocks[::2], blocks[1::2])
+    return blocks
 
 
-def _rank_index(flags: NDArray[np.bool_]) -> Cells:
+def _pack_tiers(tier: NDArray[np.uint32], cells: Cells, bits: int, room: Room) -> None:
+    packed = 0
+    while len(tier):
+        above = room.zeros(len(tier) // BLOCK, np.uint32)
+        for part in room.slices(len(tier)):
+            pack_into(cells, packed + part.start, tier[part], bits)
+            above[part.start // BLOCK : part.stop // BLOCK] = _block_maxima(tier[part])
+        tier, packed = above, packed + len(tier)
+
+
+def _rank_index(flags: NDArray[np.bool_], set_before: int) -> Cells:
     """Return pairs of cells: 64 flags, and how many flags are set before them."""
     bitmap = np.packbits(np.pad(flags, (0, -len(flags) % 64)), bitorder="little").view(np.uint64)
     counts = np.bitwise_count(bitmap).astype(np.uint64)
-    return np.column_stack((bitmap, np.cumsum(counts) - counts)).ravel()
+    return np.column_stack((bitmap, np.cumsum(counts) - counts + set_before)).ravel()
 
 
 def level_cells(counts: Sequence[int], level: int, contexts: int, bits: int) -> dict[str, int]:

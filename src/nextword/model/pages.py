@@ -32,9 +32,10 @@ def pages_for(cells: int) -> int:
 
 
 @kernel
-def fill_checksums(pages: Pages) -> None:
+def fill_checksums(pages: Pages, first: int, stop: int) -> None:
+    """Write the checksums of the pages that start in the cells from `first` up to `stop`."""
     table = len(pages.cells) - len(pages.checked)
-    for page in range(len(pages.checked)):
+    for page in range(-(-first // PAGE_CELLS), -(-min(stop, table) // PAGE_CELLS)):
         pages.cells[table + page] = _checksum(pages, page)
 
 

@@ -6,12 +6,14 @@ back to its suffix (Siivola and others, 2007) before any method smooths what is 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nextword.counting.counts import CountedLevel
 from nextword.counting.workspace import Workspace
@@ -24,7 +26,7 @@ from nextword.text.strings import Ids, Positions
 from nextword.training.counted import Counted
 from nextword.training.kneser_ney import kneser_ney
 from nextword.training.smoothing import unadjusted
-from nextword.training.suffixes import link_suffixes
+from nextword.training.suffixes import copy_from_suffixes, link_suffixes
 
 # Only likely words are ever shown, so entropy is weighted by this power of the probability. More
 # of it helps next words and hurts completions.
@@ -45,20 +47,21 @@ def ngram_worths(counted: Counted, workspace: Workspace) -> list[Floats]:
     ]
     tables = kneser_ney(levels, counted.suffixes, workspace)
     is_word = are_words(counted.vocabulary.words)
-    worths = [np.zeros(len(level.words), np.float32) for level in levels]
+    worths = [workspace.zeros(len(level.words), np.float32) for level in levels]
     for depth in range(len(levels) - 1, 0, -1):
         contexts, table, lower = levels[depth - 1], tables[depth], tables[depth - 1]
         counts = levels[depth].counts
         job = partial(
             _appraise,
             (contexts.starts, contexts.totals, lower.backoffs, worths[depth - 1]),
-            (table.words, counts, counted.suffixes[depth], table.probabilities, worths[depth]),
-            lower.probabilities,
+            (table.words, counts, table.probabilities, worths[depth]),
+            copy_from_suffixes(lower.probabilities, counted.suffixes[depth], workspace),
             is_word,
             SEEN_ONCE_WEIGHT if depth > 1 else 1.0,
         )
         workspace.run_in_slices(job, len(contexts.words))
-        np.maximum.at(worths[depth - 1], counted.suffixes[depth], worths[depth])
+        for part, links in _by_windows(counted.suffixes[depth], worths[depth - 1], workspace):
+            np.maximum.at(worths[depth - 1], links, worths[depth][part])
     worths[0][:] = np.inf  # The vocabulary is settled before counting.
     return worths
 
@@ -67,34 +70,66 @@ def keep_worthier(
     levels: Sequence[CountedLevel], worths: Sequence[Floats], least: float, workspace: Workspace
 ) -> tuple[list[CountedLevel], list[Ids]]:
     """Return the n-grams that are worth at least `least`, and their suffix links."""
-    kept = [np.flatnonzero(worth >= least) for worth in worths]
+    longer = [*worths[1:], worths[0][:0]]
     pruned = [
-        CountedLevel(
-            words=level.words[own],
-            counts=level.counts[own],
-            adjusted=level.counts[own],
-            totals=plain.totals[own],
-            starts=longer.searchsorted(np.append(level.starts[own], level.starts[-1])),
-            counts_of_counts=level.counts_of_counts,
-        )
-        for level, plain, own, longer in zip(
-            levels, unadjusted(levels), kept, [*kept[1:], kept[0][:0]], strict=True
+        _keep(level, plain.totals, own, extensions, least, workspace)
+        for level, plain, own, extensions in zip(
+            levels, unadjusted(levels), worths, longer, strict=True
         )
     ]
     suffixes = link_suffixes(pruned, workspace)
     # A kept n-gram stands for one use of its suffix, and a pruned one for all of its uses.
     for depth in range(1, len(pruned)):
-        np.subtract.at(pruned[depth - 1].adjusted, suffixes[depth], pruned[depth].counts - 1)
+        adjusted = pruned[depth - 1].adjusted
+        for part, links in _by_windows(suffixes[depth], adjusted, workspace):
+            np.subtract.at(adjusted, links, pruned[depth].counts[part] - 1)
     for contexts, level in pairwise(pruned):
         job = partial(_lower_totals, contexts.starts, contexts.totals, level.counts, level.adjusted)
         workspace.run_in_slices(job, len(contexts.words))
     return pruned, suffixes
 
 
+def _keep(
+    level: CountedLevel,
+    plain_totals: Ids,
+    worths: Floats,
+    longer_worths: Floats,
+    least: float,
+    workspace: Workspace,
+) -> CountedLevel:
+    count = sum(int((worths[part] >= least).sum()) for part in workspace.slices(len(worths)))
+    words, counts, adjusted, totals = (workspace.zeros(count, np.uint32) for _ in range(4))
+    starts, first, extensions = workspace.zeros(count + 1, np.int64), 0, 0
+    for part in workspace.slices(len(worths)):
+        own = part.start + np.flatnonzero(worths[part] >= least)
+        into, first = slice(first, first + len(own)), first + len(own)
+        words[into], totals[into] = level.words[own], plain_totals[own]
+        counts[into] = adjusted[into] = level.counts[own]
+        low, high = level.starts[part.start], level.starts[part.stop]
+        longer = low + np.flatnonzero(longer_worths[low:high] >= least)
+        starts[into] = extensions + longer.searchsorted(level.starts[own])
+        extensions += len(longer)
+    starts[-1] = extensions
+    return CountedLevel(words, counts, adjusted, totals, starts, level.counts_of_counts)
+
+
+def _by_windows(
+    links: Ids, lower: NDArray[Any], workspace: Workspace
+) -> Iterator[tuple[Positions | slice, Ids]]:
+    """Yield some entries and their links at a time, all of which lead into one window."""
+    windows = workspace.windows(len(lower), lower.nbytes)
+    for low, high in windows:
+        for part in workspace.slices(len(links)):
+            own: Positions | slice = part
+            if len(windows) > 1:
+                own = part.start + np.flatnonzero((links[part] >= low) & (links[part] < high))
+            yield own, links[own]
+
+
 @kernel
 def _appraise(
     contexts: tuple[Positions, Ids, Floats, Floats],
-    ngrams: tuple[Ids, Ids, Ids, Floats, Floats],
+    ngrams: tuple[Ids, Ids, Floats, Floats],
     lower_probabilities: Floats,
     is_word: Flags,
     seen_once_weight: float,
@@ -102,12 +137,12 @@ def _appraise(
     stop_context: int,
 ) -> None:
     starts, totals, backoffs, context_worths = contexts
-    words, counts, suffixes, probabilities, worths = ngrams
+    words, counts, probabilities, worths = ngrams
     for context in range(first_context, stop_context):
         backoff = math.exp(LN_10 * backoffs[context])
         for entry in range(starts[context], starts[context + 1]):
             probability = math.exp(LN_10 * probabilities[entry])
-            lower = math.exp(LN_10 * lower_probabilities[suffixes[entry]])
+            lower = math.exp(LN_10 * lower_probabilities[entry])
             worth = totals[context] * max(_relative_entropy(probability, lower, backoff), 1e-20)
             worth *= probability**LIKELIHOOD_POWER
             worth *= 1 if is_word[words[entry]] else NOT_A_WORD_WEIGHT

@@ -1,25 +1,33 @@
 """Reading a corpus into shards, with some of its lines set aside."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from nextword.corpus import Corpus
+import numpy as np
+
+from nextword.corpus import Corpus, Source
 from nextword.counting.holdout import split_block
-from nextword.counting.shards import Shard, tokenize_block
+from nextword.counting.memory import MB
+from nextword.counting.shards import BYTES_TO_TOKENIZE, Shard, tokenize_block
+from nextword.counting.storage import Store, Stored
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 
 _STAGE = "Reading"
+# Small files are read together, and on a cluster by one job.
+_GROUP_BYTES = 16 * MB
 
 
 @dataclass
 class Ingested:
     shards: list[Shard] = field(default_factory=list)
-    held_out: list[bytes] = field(default_factory=list)
+    held_out: list[Stored] = field(default_factory=list)
     """Blocks of whole lines."""
     repairs: Counter[str] = field(default_factory=Counter)
+    size: int = 0
+    """The bytes that were read."""
 
     @property
     def words(self) -> int:
@@ -29,18 +37,29 @@ class Ingested:
     def lines(self) -> int:
         return sum(shard.lines for shard in self.shards)
 
+    def add(self, other: "Ingested") -> None:
+        self.shards += other.shards
+        self.held_out += other.held_out
+        self.repairs += other.repairs
+        self.size += other.size
 
-def ingest(corpus: Corpus, holdout: float, seed: int, workspace: Workspace) -> Ingested:
-    ingested = Ingested()
-    total, done = max(1, sum(source.size for source in corpus.sources)), 0
-    job = partial(_tokenize, holdout=holdout, seed=seed)
-    for shard, held_out, size in workspace.stream(job, joined_blocks(corpus)):
-        ingested.shards += [shard] if shard.lines else []
-        ingested.held_out += [held_out] if held_out else []
-        done += size
-        workspace.progress(_STAGE, min(done / total, 0.99))
+
+def ingest(
+    corpus: Corpus, holdout: float, seed: int, workspace: Workspace, saved: Sequence[Shard] = ()
+) -> Ingested:
+    """`saved` are the shards of count files, which go first."""
+    ingested, total = Ingested([*saved]), max(1, sum(source.size for source in corpus.sources))
+    job = partial(_tokenize, holdout=holdout, seed=seed, store=workspace.store)
+    if workspace.is_remote:
+        parts = workspace.distribute(partial(_read, job), _groups(corpus.sources), lambda _: 0)
+    else:
+        blocks = fitting_blocks(joined_blocks(corpus), BYTES_TO_TOKENIZE, workspace)
+        parts = workspace.stream(job, blocks, lambda block: BYTES_TO_TOKENIZE * len(block))
+    for part in parts:
+        ingested.add(part)
+        workspace.progress(_STAGE, min(ingested.size / total, 0.99))
     workspace.progress(_STAGE, 1)
-    ingested.repairs = corpus.repairs()
+    ingested.repairs += corpus.repairs()
     if not ingested.words:
         cause = "is all held out; lower the holdout" if ingested.held_out else "has no words"
         raise NextwordError(f"Nothing to train on: {describe_sources(corpus)} {cause}.")
@@ -54,9 +73,34 @@ def describe_sources(corpus: Corpus) -> str:
 
 def joined_blocks(corpus: Corpus) -> Iterator[bytes]:
     """Yield the blocks of all sources, with small ones joined: a shard has fixed costs."""
+    return (block for group in _groups(corpus.sources) for block in _join_blocks(group))
+
+
+def fitting_blocks(blocks: Iterable[bytes], cost: int, workspace: Workspace) -> Iterator[bytes]:
+    """Pass blocks on, but refuse one that does not fit in memory at `cost` for each byte."""
+    spare = workspace.spare()
+    for block in blocks:
+        if cost * len(block) > spare:
+            purpose = f"A line of {len(block) // MB} MB or more"
+            advice = ", or break the text into lines"
+            raise workspace.memory.refusal(cost * len(block), spare, purpose, advice)
+        yield block
+
+
+def _groups(sources: list[Source]) -> Iterator[list[Source]]:
+    group, size = [], 0
+    for source in sources:
+        group.append(source)
+        size += source.size
+        if size >= _GROUP_BYTES or source is sources[-1]:
+            yield group
+            group, size = [], 0
+
+
+def _join_blocks(sources: list[Source]) -> Iterator[bytes]:
     waiting: list[bytes] = []
     size = 0
-    for source in corpus.sources:
+    for source in sources:
         for block in source.blocks():
             waiting.append(block)
             size += len(block)
@@ -66,6 +110,19 @@ def joined_blocks(corpus: Corpus) -> Iterator[bytes]:
     yield b"".join(waiting)
 
 
-def _tokenize(block: bytes, holdout: float, seed: int) -> tuple[Shard, bytes, int]:
+def _read(tokenize: Callable[[bytes], Ingested], sources: list[Source]) -> Ingested:
+    ingested = Ingested()
+    for block in _join_blocks(sources):
+        ingested.add(tokenize(block))
+    ingested.repairs = sum((source.repairs for source in sources), Counter[str]())
+    return ingested
+
+
+def _tokenize(block: bytes, holdout: float, seed: int, store: Store) -> Ingested:
     kept, held_out = split_block(block, holdout, seed)
-    return tokenize_block(kept), held_out, len(block)
+    shard = tokenize_block(kept)
+    return Ingested(
+        shards=[shard.kept_in(store)] if shard.lines else [],
+        held_out=store.keep(np.frombuffer(held_out, np.uint8)) if held_out else [],
+        size=len(block),
+    )

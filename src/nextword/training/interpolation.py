@@ -61,7 +61,7 @@ def _bucket(total: int) -> int:
 
 @kernel
 def _mix(step: Step, weights: Parameters, first_context: int, stop_context: int) -> None:
-    starts, totals, backoffs, counts, suffixes, probabilities, lower = step
+    starts, totals, backoffs, counts, probabilities = step
     for context in range(first_context, stop_context):
         first, stop = np.uint64(starts[context]), np.uint64(starts[context + 1])
         if first == stop:
@@ -71,4 +71,4 @@ def _mix(step: Step, weights: Parameters, first_context: int, stop_context: int)
             kept += counts[entry]
         backoff = backoffs[context] = 1 - kept * share
         for entry in range(first, stop):
-            probabilities[entry] = counts[entry] * share + backoff * lower[suffixes[entry]]
+            probabilities[entry] = counts[entry] * share + backoff * probabilities[entry]

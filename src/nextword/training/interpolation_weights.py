@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.counting.shards import FORM_MASK
+from nextword.errors import NextwordError
 from nextword.kernels import kernel
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END, START
-from nextword.training.counted import Counted, find_extensions
+from nextword.training.counted import Counted
 from nextword.training.interpolation import BUCKETS, buckets_of
 from nextword.training.smoothing import unadjusted
 
@@ -67,6 +67,12 @@ def _leave_lines_out(counted: Counted) -> Iterator[_Evidence]:
         groups = np.unique(folds << 33 | positions + 1, return_inverse=True)[1]
         return np.bincount(groups, amounts)[groups].astype(float)
 
+    def take(depth: int, values: Ids, positions: Positions) -> NDArray[np.float64]:
+        taken = np.zeros(len(positions))
+        for own in counted.by_slices(depth, positions):
+            taken[own] = values[positions[own]]
+        return taken
+
     ones = np.ones(len(words))
     contexts, ngrams = np.zeros_like(words), words
     totals = kept = ones * levels[0].counts.sum(dtype=np.int64)
@@ -74,11 +80,13 @@ def _leave_lines_out(counted: Counted) -> Iterator[_Evidence]:
         if depth:
             contexts = np.where(opens_line, START if depth == 1 else -1, np.roll(ngrams, 1))
             shorter = levels[depth - 1]
-            ngrams = find_extensions(shorter.starts, level.words, contexts, words)
+            ngrams = counted.find_extensions(depth - 1, contexts, words)
             distinct, which = np.unique(contexts, return_inverse=True)
-            kept = _sum_extensions(shorter.starts, level.counts, distinct)[which]
-            totals = _take(shorter.totals, contexts)
-        counts, repeats = _take(level.counts, ngrams), in_fold(ngrams, ones)
+            sums = np.zeros(len(distinct))
+            for own in counted.by_slices(depth - 1, distinct):
+                sums[own] = _sum_extensions(shorter.starts, level.counts, distinct[own])
+            kept, totals = sums[which], take(depth - 1, shorter.totals, contexts)
+        counts, repeats = take(depth, level.counts, ngrams), in_fold(ngrams, ones)
         left = np.where(
             counts - repeats > counted.thresholds[depth] * (depth > 0), counts - repeats, 0
         )
@@ -92,24 +100,19 @@ def _leave_lines_out(counted: Counted) -> Iterator[_Evidence]:
 def _sample(counted: Counted) -> tuple[Positions, NDArray[np.bool_]]:
     """Return the first word ids of every shard, and which of them open a line."""
     total = sum(len(shard.tokens) for shard in counted.shards)
+    if not total:
+        raise NextwordError("The count files have no lines to fit weights on. Give --weight.")
     pieces = [
-        renumbering.words[shard.tokens[: len(shard.tokens) * _SAMPLE_TOKENS // total] & FORM_MASK]
+        renumbering.apply(shard.tokens[: len(shard.tokens) * _SAMPLE_TOKENS // total])
         for shard, renumbering in zip(counted.shards, counted.vocabulary.renumberings, strict=True)
     ]
     opens_line = [np.append(END, piece)[:-1] == END for piece in pieces]
     return np.concatenate(pieces).astype(np.int64), np.concatenate(opens_line)
 
 
-def _take(values: Ids, positions: Positions) -> NDArray[np.float64]:
-    taken = np.zeros(len(positions))
-    taken[positions >= 0] = values[positions[positions >= 0]]
-    return taken
-
-
 @kernel
 def _sum_extensions(starts: Positions, counts: Ids, contexts: Positions) -> NDArray[np.float64]:
     sums = np.zeros(len(contexts))
     for index, context in enumerate(contexts):
-        if context >= 0:
-            sums[index] = counts[starts[context] : starts[context + 1]].sum()
+        sums[index] = counts[starts[context] : starts[context + 1]].sum()
     return sums

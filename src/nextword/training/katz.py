@@ -61,7 +61,7 @@ def good_turing_ratios(level: CountedLevel, cutoff: int) -> Parameters:
 
 @kernel
 def _back_off(step: Step, ratios: Parameters, first_context: int, stop_context: int) -> None:
-    starts, totals, backoffs, counts, suffixes, probabilities, lower = step
+    starts, totals, backoffs, counts, probabilities = step
     for context in range(first_context, stop_context):
         first, stop = np.uint64(starts[context]), np.uint64(starts[context + 1])
         if first == stop:
@@ -69,7 +69,7 @@ def _back_off(step: Step, ratios: Parameters, first_context: int, stop_context: 
         total, kept, covered = float(totals[context]), 0.0, 0.0
         for entry in range(first, stop):
             kept += counts[entry] * ratios[min(counts[entry], len(ratios) - 1)]
-            covered += lower[suffixes[entry]]
+            covered += probabilities[entry]
         if kept == total:  # No count was low enough to discount, yet unseen words need something.
             total += 1
         if 1 - covered < _LEAST_UNSEEN:

@@ -51,7 +51,7 @@ def discounts(level: CountedLevel) -> NDArray[np.float64]:
 
 @kernel
 def _interpolate(step: Step, discounts: Parameters, first_context: int, stop_context: int) -> None:
-    starts, totals, backoffs, adjusted, suffixes, probabilities, lower_probabilities = step
+    starts, totals, backoffs, adjusted, probabilities = step
     for context in range(first_context, stop_context):
         first, stop = np.uint64(starts[context]), np.uint64(starts[context + 1])
         if first == stop:
@@ -62,4 +62,4 @@ def _interpolate(step: Step, discounts: Parameters, first_context: int, stop_con
         backoff = backoffs[context] = left * share
         for entry in range(first, stop):
             own = (adjusted[entry] - discounts[min(adjusted[entry], 3)]) * share
-            probabilities[entry] = own + backoff * lower_probabilities[suffixes[entry]]
+            probabilities[entry] = own + backoff * probabilities[entry]

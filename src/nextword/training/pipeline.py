@@ -2,13 +2,15 @@
 
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from nextword.corpus import Cleaning, Corpus, Inputs, Reading, open_corpus
 from nextword.counting.counts import count_ngrams
 from nextword.counting.shards import Shard
-from nextword.counting.vocabulary import CorpusVocabulary, build_vocabulary
+from nextword.counting.storage import Stored
+from nextword.counting.vocabulary import CorpusVocabulary, merge_forms, number_words
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, score_lines
@@ -26,6 +28,7 @@ from nextword.training.ingest import Ingested, describe_sources, ingest
 from nextword.training.methods import METHODS
 from nextword.training.options import Options, sort_options
 from nextword.training.ranker.fitting import RankerSize, fit_ranker
+from nextword.training.resources import Resources
 from nextword.training.sizing import Budget, fit_to_size, limit_vocabulary
 from nextword.training.suffixes import link_suffixes
 
@@ -46,11 +49,12 @@ def train(
 ) -> Predictor:
     """Train a model on text, one document a line, write it to `output`, and open it.
 
-    The options are the fields of `Options`, `Reading` and `Cleaning`, named as on the command line.
-    With a `holdout`, the predictor's `holdout` has the figures for the lines that were set aside.
+    The options are the fields of `Options`, `Reading`, `Cleaning` and `Resources`, named as on the
+    command line. With a `holdout`, the predictor's `holdout` has the figures for those lines.
     """
-    reading, cleaning, chosen = sort_options("train", options, Reading, Cleaning, Options)
-    outcome = run_training(inputs, output, reading, chosen, progress, cleaning)
+    kinds = (Reading, Cleaning, Options, Resources)
+    reading, cleaning, chosen, resources = sort_options("train", options, *kinds)
+    outcome = run_training(inputs, output, reading, chosen, progress, cleaning, resources)
     predictor = Predictor(outcome.model)
     predictor.holdout = outcome.holdout
     return predictor
@@ -62,19 +66,21 @@ def run_training(
     reading: Reading,
     options: Options,
     progress: Progress,
-    cleaning: Cleaning | None = None,
+    cleaning: Cleaning,
+    resources: Resources,
 ) -> Outcome:
     began = time.perf_counter()
     check_model_target(output)
     corpus = open_corpus(inputs, reading, cleaning)
-    with Workspace(options.threads, progress) as workspace:
+    with resources.open_workspace(options.threads, progress) as workspace:
         text = ingest(corpus, options.holdout, options.seed, workspace)
-        model = build_ranked_draft(corpus, text, options, workspace).write(output)
+        draft = build_ranked_draft(corpus, text, options, workspace)
+        progress("Writing", 0)
+        model = draft.write(output, workspace)
+        held_out = _sample_holdout(text.held_out, workspace)
     progress("Writing", 1)
     seconds = time.perf_counter() - began
-    return Outcome(
-        model, seconds, text.repairs, _score_holdout(model, text.held_out), corpus.notes()
-    )
+    return Outcome(model, seconds, text.repairs, _score_holdout(model, *held_out), corpus.notes())
 
 
 def build_ranked_draft(
@@ -91,11 +97,14 @@ def build_ranked_draft(
             counted = count_shards(shards, vocabulary, thresholds, runner)
             return compile_draft(corpus, counted, options, runner, reserved)
 
-        vocabulary = choose_vocabulary(corpus, text, options, reserved)
+        vocabulary = choose_vocabulary(corpus, text, options, workspace, reserved)
+        # This comes first: what fitting imports would take memory from counting.
+        draft = build(text.shards, vocabulary, workspace)
         ranker = fit_ranker(text.shards, vocabulary, build, outcome, options.seed, workspace)
         if isinstance(ranker, Draft):
-            draft = build(text.shards, vocabulary, workspace)
             return Draft(draft.settings | ranker.settings, draft.arrays | ranker.arrays)
+        if not options.max_bytes:
+            return Draft(draft.settings | {"ranker_left_out": ranker}, draft.arrays)
         outcome = ranker
     reason = {"ranker_left_out": outcome}
     draft = build_draft(corpus, text, options, workspace, reserved=2 * len(str(reason)))
@@ -113,19 +122,21 @@ def build_draft(
 def count_corpus(
     corpus: Corpus, text: Ingested, options: Options, workspace: Workspace, reserved: int = 0
 ) -> Counted:
-    vocabulary = choose_vocabulary(corpus, text, options, reserved)
+    vocabulary = choose_vocabulary(corpus, text, options, workspace, reserved)
     return count_shards(text.shards, vocabulary, options.thresholds(text.words), workspace)
 
 
 def choose_vocabulary(
-    corpus: Corpus, text: Ingested, options: Options, reserved: int
+    corpus: Corpus, text: Ingested, options: Options, workspace: Workspace, reserved: int
 ) -> CorpusVocabulary:
-    limits = options.vocabulary_limits(text.words)
+    limits, merged = options.vocabulary_limits(text.words), merge_forms(text.shards, workspace)
+    vocabulary = number_words(merged, limits, workspace)
     if options.max_bytes:
         reserved += sum(array.nbytes for array in pack_cleaner(corpus.cleaner)[1].values())
         budget = Budget(options.max_bytes, reserved)
-        limits = limit_vocabulary(text.shards, limits, budget, options.order, options.bits)
-    vocabulary = build_vocabulary(text.shards, limits)
+        size = limit_vocabulary(vocabulary, text.words, budget, options.order, options.bits)
+        del vocabulary
+        vocabulary = number_words(merged, replace(limits, size=size), workspace)
     if vocabulary.words.size == len(MARKERS):
         raise NextwordError(
             f"No word of {describe_sources(corpus)} is frequent enough to keep. "
@@ -144,7 +155,8 @@ def count_shards(
     workspace.progress("Smoothing", 0)
     suffixes = link_suffixes(counts.levels, workspace)
     workspace.progress("Smoothing", 0.5)
-    return Counted(shards, vocabulary, thresholds, counts.levels, suffixes, counts.case_exceptions)
+    levels, exceptions = counts.levels, counts.case_exceptions
+    return Counted(shards, vocabulary, thresholds, levels, suffixes, exceptions, workspace)
 
 
 def compile_draft(
@@ -171,9 +183,9 @@ def compile_draft(
     def build(kept: Counted) -> Draft:
         tables = smooth(kept.levels, kept.suffixes, workspace)
         workspace.progress("Smoothing", 1)
-        if not options.max_bytes:
-            workspace.progress("Writing", 0)
-        levels, arrays = pack_trie(tables, options.bits, workspace.stream)
+        levels, arrays = pack_trie(tables, options.bits, workspace)
+        del tables
+        workspace.make_room()
         words = pack_vocabulary(vocabulary.words, vocabulary.spellings, kept.case_exceptions)
         return Draft(settings | {"levels": levels}, arrays | words | corrections)
 
@@ -183,13 +195,20 @@ def compile_draft(
     return fit_to_size(counted, build, Budget(options.max_bytes, reserved), workspace)
 
 
-def _score_holdout(model: Model, blocks: list[bytes]) -> Figures | None:
-    if not blocks:
-        return None
-    held_out = b"".join(blocks)
-    lines = [line for line in held_out.decode().split("\n") if line]
-    sample = lines[:: len(held_out) // MAX_SCORED_HOLDOUT_BYTES + 1]
+def _sample_holdout(blocks: list[Stored], workspace: Workspace) -> tuple[list[str], int]:
+    """Return as many of the held-out lines as are scored, and the number of all."""
+    job = partial(_every_line, sum(map(len, blocks)) // MAX_SCORED_HOLDOUT_BYTES + 1)
+    parts = list(workspace.distribute(job, blocks, lambda block: 8 * len(block)))
+    return [line for lines, _ in parts for line in lines], sum(count for _, count in parts)
+
+
+def _every_line(stride: int, block: Stored) -> tuple[list[str], int]:
+    lines = [line for line in block[:].tobytes().decode().split("\n") if line]
+    return lines[::stride], len(lines)
+
+
+def _score_holdout(model: Model, sample: list[str], lines: int) -> Figures | None:
     if not any(character.isalnum() for line in sample for character in line):
         return None
     figures = score_lines(Predictor(model), "held out", [sample]).figures()
-    return figures | {"held_out_lines": len(lines)}
+    return figures | {"held_out_lines": lines}

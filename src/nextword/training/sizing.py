@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nextword.counting.shards import Shard
-from nextword.counting.vocabulary import VocabularyLimits, build_vocabulary
+from nextword.counting.vocabulary import CorpusVocabulary
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.model.model import Draft
@@ -15,7 +14,7 @@ from nextword.model.tables import Floats
 from nextword.model.vocabulary import pack_vocabulary
 from nextword.text.shapes import NO_SHAPE
 from nextword.text.tokenizer import MARKERS
-from nextword.training.counted import Counted, find_extensions
+from nextword.training.counted import Counted
 from nextword.training.entropy_pruning import keep_worthier, ngram_worths
 
 # A word earns its place if it is seen this often, for each word of text that a byte must stand for.
@@ -39,10 +38,9 @@ class Budget:
 
 
 def limit_vocabulary(
-    shards: Sequence[Shard], limits: VocabularyLimits, budget: Budget, order: int, bits: int
-) -> VocabularyLimits:
-    """Narrow `limits` to the words that are worth more than the n-grams they would displace."""
-    vocabulary = build_vocabulary(shards, limits)
+    vocabulary: CorpusVocabulary, corpus_words: int, budget: Budget, order: int, bits: int
+) -> int:
+    """Return how many of the words are worth more than the n-grams they would displace."""
     words, spellings = vocabulary.words, vocabulary.spellings
     shapes = pack_vocabulary(words, spellings, np.empty((0, 3), np.uint32))["vocabulary.shapes"]
     # Besides its letters a word has a shape and a probability, and as a context a backoff weight
@@ -54,9 +52,9 @@ def limit_vocabulary(
     room = max(1, budget.free - _HEADER_BYTES_AN_ORDER * (order + 1))
     size = int(spent.searchsorted(0.99 * room if order == 1 else _MOST_FOR_WORDS * room))
     if order > 1:
-        least = _USES_OF_A_WORD * sum(shard.words for shard in shards) / room
+        least = _USES_OF_A_WORD * corpus_words / room
         size = min(size, int(np.count_nonzero(counts >= least)))
-    return replace(limits, size=max(1, size))
+    return max(1, size)
 
 
 def fit_to_size(
@@ -68,7 +66,7 @@ def fit_to_size(
     """
     worths = ngram_worths(counted, workspace)
     exception_worths = _exception_worths(counted, worths)
-    thresholds, stride = _thresholds(worths)
+    thresholds, stride = _thresholds(worths, workspace)
 
     def attempt(step: int) -> tuple[Draft, int]:
         least = thresholds[step]
@@ -105,10 +103,15 @@ def fit_to_size(
     return best
 
 
-def _thresholds(worths: Sequence[Floats]) -> tuple[list[float], int]:
+def _thresholds(worths: Sequence[Floats], workspace: Workspace) -> tuple[list[float], int]:
     """Return falling worths, from keeping no n-gram to all, and how many more each one keeps."""
     stride = sum(map(len, worths[1:])) // _THRESHOLDS + 1
-    sample = np.concatenate([worths[0][:0], *(worth[::stride] for worth in worths[1:])])
+    pieces = [
+        worth[part][-part.start % stride :: stride].copy()
+        for worth in worths[1:]
+        for part in workspace.slices(len(worth))
+    ]
+    sample = np.concatenate([worths[0][:0], *pieces])
     return [math.inf, *np.unique(sample)[::-1].tolist(), 0.0], stride
 
 
@@ -117,8 +120,7 @@ def _exception_worths(counted: Counted, worths: Sequence[Floats]) -> Floats:
     previous, words = counted.case_exceptions[:, :2].T.astype(np.int64)
     result = np.zeros(len(words), np.float32)
     if len(worths) > 1:
-        bigrams = find_extensions(
-            counted.levels[0].starts, counted.levels[1].words, previous, words
-        )
-        result[bigrams >= 0] = worths[1][bigrams[bigrams >= 0]]
+        bigrams = counted.find_extensions(0, previous, words)
+        for own in counted.by_slices(1, bigrams):
+            result[own] = worths[1][bigrams[own]]
     return result

@@ -13,6 +13,7 @@ from nextword.counting.workspace import Workspace
 from nextword.model.tables import NEVER, Floats, Table
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import START
+from nextword.training.suffixes import copy_from_suffixes
 
 Parameters = NDArray[np.float64]
 
@@ -23,12 +24,10 @@ class Step(NamedTuple):
     starts: Positions
     totals: Ids
     backoffs: Floats
-    """These three have an entry for each context, and the next three one for each n-gram."""
+    """These three have an entry for each context, and the next two one for each n-gram."""
     counts: Ids
-    suffixes: Ids
     probabilities: Floats
-    lower: Floats
-    """The probabilities of the order below, where `suffixes` point."""
+    """Until the kernel replaces it, the probability of the n-gram's suffix."""
 
 
 def estimate_tables(
@@ -42,19 +41,19 @@ def estimate_tables(
 ) -> list[Table]:
     """Run a kernel over ranges of contexts, on the adjusted counts and each order's parameters."""
     probabilities = [unigrams.astype(np.float32)]
-    backoffs = [np.ones(len(level.words), np.float32) for level in levels]
+    backoffs = [workspace.zeros(len(level.words), np.float32) for level in levels]
     for depth in range(1, len(levels)):
         contexts, level = levels[depth - 1 : depth + 1]
-        probabilities.append(np.empty(len(level.words), np.float32))
-        step = Step(
-            *(contexts.starts, contexts.totals, backoffs[depth - 1]),
-            *(level.adjusted, suffixes[depth], probabilities[depth]),
-            lower=probabilities[depth - 1],
-        )
+        weights = backoffs[depth - 1]
+        for part in workspace.slices(len(weights)):
+            weights[part] = 1
+        probabilities.append(copy_from_suffixes(probabilities[-1], suffixes[depth], workspace))
+        step = Step(contexts.starts, contexts.totals, weights, level.adjusted, probabilities[-1])
         workspace.run_in_slices(partial(estimate, step, parameters[depth]), len(contexts.words))
     with np.errstate(divide="ignore"):
-        for values in probabilities + backoffs:
-            np.log10(values, out=values)
+        for values in probabilities + backoffs[:-1]:
+            for part in workspace.slices(len(values)):
+                np.log10(values[part], out=values[part])
     np.maximum(probabilities[0], NEVER, out=probabilities[0])
     probabilities[0][START] = NEVER
     return [

@@ -50,7 +50,7 @@ def correlations(study: Study) -> list[Figures]:
         return _count_pairs(lexicon.ids_in_shard(shard), slots, len(chosen))
 
     by_part = np.zeros((len(study.parts), 2, len(chosen), len(chosen)), np.int64)
-    shards = study.workspace.stream(count, range(len(study.part_of_shard)))
+    shards = study.workspace.stream(count, range(len(study.part_of_shard)), lexicon.bytes_to_scan)
     for part, pairs in zip(study.part_of_shard, shards, strict=True):
         by_part[part] += pairs
 

@@ -61,7 +61,9 @@ def growth(study: Study) -> list[Figures]:
 
     firsts = np.full(lexicon.counts.shape, _NEVER)
     read = [0] * len(firsts)
-    shards = study.workspace.stream(first_sightings, range(len(study.part_of_shard)))
+    shards = study.workspace.stream(
+        first_sightings, range(len(study.part_of_shard)), lexicon.bytes_to_scan
+    )
     for part, (seen, places, length) in zip(study.part_of_shard, shards, strict=True):
         for row in (part, -1):
             firsts[row, seen] = np.minimum(firsts[row, seen], read[row] + places)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.counting.storage import Stored
 from nextword.model.model import Model
 from nextword.model.search import Flags
 from nextword.model.tables import Floats
@@ -23,21 +24,13 @@ _ALWAYS_KEPT, _KEPT_OF_THE_REST = 6, 0.2
 
 
 class Examples(NamedTuple):
-    """A row for each word of each shortlist."""
+    """A row for each word of each shortlist, in random order."""
 
-    features: Floats
+    features: Stored
     is_right: Flags
     weights: Floats
     moments: NDArray[np.int32]
     """Which shortlist it is in."""
-
-    @staticmethod
-    def join(parts: Sequence["Examples"]) -> "Examples":
-        joined = Examples._make(map(np.concatenate, zip(*parts, strict=True)))
-        counts = [part.moments.max(initial=-1) + 1 for part in parts]
-        sizes = [len(part.moments) for part in parts]
-        joined.moments[:] += np.repeat(np.cumsum(counts) - counts, sizes).astype(np.int32)
-        return joined
 
 
 def make_examples(
@@ -63,6 +56,6 @@ def make_examples(
     moments = np.repeat(np.arange(len(sizes), dtype=np.int32) - 1, sizes)
     places = np.arange(len(moments)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     keeping = np.where(thin & (places >= _ALWAYS_KEPT) & ~is_right, _KEPT_OF_THE_REST, 1)
-    kept = random.random(len(keeping)) < keeping
+    kept = random.permutation(np.flatnonzero(random.random(len(keeping)) < keeping))
     weights = (1 / keeping[kept]).astype(np.float32)
     return Examples(np.concatenate(features)[kept], is_right[kept], weights, moments[kept])

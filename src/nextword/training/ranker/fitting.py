@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ _MIN_RIGHT_EXAMPLES = 300
 _MAX_ROWS, _MIN_ROWS, _WORDS_A_ROW = 10_000, 256, 300
 _SHARE_OF_FILE, _ROWS_FOR_TWO_MEMBERS = 0.13, 3000
 _OTHER_BYTES = 8000
+_FITTING_BYTES, _JOB_BYTES = 130_000_000, 60_000_000
 
 
 @dataclass(frozen=True)
@@ -73,16 +75,23 @@ def fit_ranker(
     `build` makes n-grams as the final model will have them, but from the shards given. They and the
     vectors see none of the lines on which the network learns how far to trust them.
     """
-    share = min(_MAX_ASIDE_SHARE, _ASIDE_WORDS / sum(shard.words for shard in shards))
+    words = sum(shard.words for shard in shards if not shard.saved)
+    if words < MIN_WORDS:
+        return f"the count files have lines with under {MIN_WORDS:,} words"
+    share = min(_MAX_ASIDE_SHARE, _ASIDE_WORDS / words)
     pairs = list(zip(shards, vocabulary.renumberings, strict=True))
-    divisions = list(workspace.stream(lambda pair: divide(*pair, share, seed), pairs))
+    job = partial(divide, share=share, seed=seed, store=workspace.store)
+    divisions = list(workspace.distribute(job, pairs, lambda pair: pair[0].bytes_to_scan))
     lines = list(dict.fromkeys(line for division in divisions for line in division.set_aside))
     rest = [(d.shard, pair[1]) for d, pair in zip(divisions, pairs, strict=True) if d.shard.lines]
     if not rest or len(lines) < _JOBS:
         return "the text has too few distinct lines to set some aside"
     for_rest = replace(vocabulary, renumberings=[renumbering for _, renumbering in rest])
     workspace.progress(_COUNTING, 0)
-    model = build([shard for shard, _ in rest], for_rest, workspace.without_progress()).open()
+    draft = build([shard for shard, _ in rest], for_rest, workspace.without_progress())
+    model = draft.open(workspace)
+    del draft
+    workspace.require(model.file.size + _FITTING_BYTES, _STAGE, ", or --no-ranker")
     workspace.progress(_COUNTING, 1)
 
     # A word of the lines set aside alone must count as unknown, as it would in new text.
@@ -100,22 +109,24 @@ def fit_ranker(
     def examples(job: int) -> Examples:
         workspace.progress(_STAGE, job / _JOBS / 2)
         thin = job % _TRIAL_EVERY > 0
-        return make_examples(lines[job::_JOBS], model, sources, [seed, job], thin=thin)
+        made = make_examples(lines[job::_JOBS], model, sources, [seed, job], thin=thin)
+        return made._replace(features=workspace.scratch.keep(made.features[:])[0])
 
-    parts = list(workspace.stream(examples, range(_JOBS)))
-    for_trial = Examples.join(parts[::_TRIAL_EVERY])
+    # Each job looks all over the model.
+    parts = list(workspace.stream(examples, range(_JOBS), lambda _: _JOB_BYTES + model.file.size))
+    workspace.make_room()
+    for_trial = parts[::_TRIAL_EVERY]
     del parts[::_TRIAL_EVERY]
-    for_fitting = Examples.join(parts)
-    del parts
-    if min(for_fitting.is_right.sum(), (~for_fitting.is_right).sum()) < _MIN_RIGHT_EXAMPLES:
+    is_right = np.concatenate([part.is_right for part in parts])
+    if min(is_right.sum(), (~is_right).sum()) < _MIN_RIGHT_EXAMPLES:
         return "the lines set aside gave too few examples"
-    network = fit_network(for_fitting, seed)
+    network = fit_network(parts, seed)
     trial = try_network(network, for_trial)
     workspace.progress(_STAGE, 1)
     if not trial.helps:
         return "it did not help on the lines set aside"
     facts: dict[str, Any] = {"hits_without": trial.plain_hits, "hits": trial.ranked_hits}
-    facts["tried_on"] = int(for_trial.moments.max()) + 1
+    facts["tried_on"] = sum(int(part.moments.max(initial=-1)) + 1 for part in for_trial)
     return Draft({"ranker": facts}, pack_ranker(frequent, vectors, network))
 
 

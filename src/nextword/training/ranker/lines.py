@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.counting.shards import FORM_MASK, IS_ATTACHED, Shard
+from nextword.counting.storage import Store
 from nextword.counting.vocabulary import Renumbering
 from nextword.kernels import kernel
 from nextword.text.strings import Ids, Positions
@@ -24,18 +25,25 @@ class Division:
     set_aside: list[str]
 
 
-def divide(shard: Shard, renumbering: Renumbering, share: float, seed: int) -> Division:
+def divide(pair: tuple[Shard, Renumbering], share: float, seed: int, store: Store) -> Division:
     """Set about `share` of the lines aside, by their words, so that copies go together."""
-    lengths, lots = _draw_lots(shard.tokens, renumbering.words, seed)
-    # A book on one line would be the whole sample.
-    is_aside = np.repeat((lots < share) & (lengths <= _MAX_TYPED_TOKENS), lengths)
-    aside = shard.tokens[is_aside]
+    shard = pair[0]
+    aside, others = draw_lines(*pair, share, seed)
     forms = (_MARKER_TEXT.get(form, form) for form in shard.forms.take(aside & FORM_MASK).tolist())
     gaps = np.where(aside & IS_ATTACHED, "", " ").tolist()
     text = "".join(gap + form for gap, form in zip(gaps, forms, strict=True))
     lines = [line.strip(" ") for line in text.split("\n")[:-1]]
-    rest = replace(shard, tokens=shard.tokens[~is_aside], lines=shard.lines - len(lines))
+    rest = replace(shard, tokens=store.keep(others)[0], lines=shard.lines - len(lines))
     return Division(rest, lines)
+
+
+def draw_lines(shard: Shard, renumbering: Renumbering, share: float, seed: int) -> tuple[Ids, Ids]:
+    """Return the tokens of about `share` of the lines, and those of the others."""
+    tokens = shard.tokens[:]
+    lengths, lots = _draw_lots(tokens, renumbering.words[:], seed)
+    # A book on one line would be the whole sample.
+    is_drawn = np.repeat((lots < share) & (lengths <= _MAX_TYPED_TOKENS), lengths)
+    return tokens[is_drawn], tokens[~is_drawn]
 
 
 @kernel

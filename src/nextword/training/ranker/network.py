@@ -1,6 +1,7 @@
 """Fitting the ranker's network with scikit-learn, and judging whether it helps."""
 
 import warnings
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from nextword.training.ranker.examples import Examples
 _STEPS, _BATCH, _RATE = 1500, 2048, 0.01
 _MAX_PASSES, _MIN_BATCHES = 20, 30
 _SLOTS = 3
+_CHUNK_ROWS = 50_000
 
 
 class Trial(NamedTuple):
@@ -28,30 +30,35 @@ class Trial(NamedTuple):
         return self.ranked_hits >= self.plain_hits and self.log_gain > 2
 
 
-def fit_network(examples: Examples, seed: int) -> Network:
+def fit_network(parts: Sequence[Examples], seed: int) -> Network:
+    """Only one chunk of the examples is in memory at a time."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
     from threadpoolctl import threadpool_limits
 
-    order = np.random.default_rng(seed).permutation(len(examples.weights))
-    features = examples.features.take(order, axis=0)
-    sample = features[:50_000]
+    rows = sum(len(part.weights) for part in parts)
+    chunks = max(1, rows // _CHUNK_ROWS)
+    sample = _chunk(parts, 0, chunks, seed)[0]
     mean, spread = sample.mean(axis=0), sample.std(axis=0)
     spread[spread < 1e-3] = np.inf  # Nothing can be learned of a feature that never varies.
-    features -= mean
-    features /= spread
 
-    batch = min(_BATCH, len(order) // _MIN_BATCHES + 1)
-    passes = int(np.clip(_STEPS * batch / len(order), 2, _MAX_PASSES))
+    batch = min(_BATCH, rows // _MIN_BATCHES + 1)
+    passes = int(np.clip(_STEPS * batch / rows, 2, _MAX_PASSES))
     classifier = MLPClassifier(
-        (HIDDEN,), batch_size=batch, shuffle=False, random_state=seed, warm_start=True, alpha=0.01
+        (HIDDEN,), max_iter=1, shuffle=False, random_state=seed, warm_start=True, alpha=0.01
     )
     # One thread, since sums that are split among threads round differently.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         for rate, count in ((_RATE, passes - passes // 3), (_RATE / 10, max(1, passes // 3))):
-            classifier.set_params(learning_rate_init=rate, max_iter=count)
-            classifier.fit(features, examples.is_right[order], examples.weights[order])
+            for step in range(count * chunks):
+                features, is_right, weights = _chunk(parts, step % chunks, chunks, seed)
+                features -= mean
+                features /= spread
+                even_batch = -(-len(features) // -(-len(features) // batch))
+                classifier.set_params(learning_rate_init=rate, batch_size=even_batch)
+                # Only `fit` starts a new optimiser, which takes up the new rate.
+                (classifier.partial_fit if step else classifier.fit)(features, is_right, weights)
 
     weights = classifier.coefs_[0] / spread[:, None]
     hidden = np.vstack((weights, classifier.intercepts_[0] - mean @ weights))
@@ -59,10 +66,26 @@ def fit_network(examples: Examples, seed: int) -> Network:
     return Network(hidden.astype(np.float32), output.astype(np.float32))
 
 
-def try_network(network: Network, examples: Examples) -> Trial:
-    plain, ranked = 10.0 ** examples.features[:, SHARE], chances(network, examples.features)
+def _chunk(parts: Sequence[Examples], index: int, count: int, seed: int) -> list[NDArray[Any]]:
+    """Return the features, answers and weights of the same share of every part, shuffled."""
+    pieces = []
+    for part in parts:
+        own = slice(len(part.weights) * index // count, len(part.weights) * (index + 1) // count)
+        pieces.append((part.features[own], part.is_right[own], part.weights[own]))
+    columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
+    order = np.random.default_rng([seed, index]).permutation(len(columns[0]))
+    return [column.take(order, axis=0) for column in columns]
+
+
+def try_network(network: Network, parts: Sequence[Examples]) -> Trial:
+    plain, ranked = [], []
+    for part in parts:
+        features = part.features[:]
+        plain.append(_judge(10.0 ** features[:, SHARE], part))
+        ranked.append(_judge(chances(network, features), part))
     (plain_hits, plain_logs), (ranked_hits, ranked_logs) = (
-        _judge(scores, examples) for scores in (plain, ranked)
+        (sum(hits for hits, _ in own), np.concatenate([logs for _, logs in own]))
+        for own in (plain, ranked)
     )
     gains = ranked_logs - plain_logs
     error = gains.std() / np.sqrt(len(gains)) if len(gains) > 1 else np.inf

@@ -6,11 +6,12 @@ one job on one thread, which keeps the result the same on any number of threads.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from nextword.counting.shards import FORM_MASK, Shard
+from nextword.counting.shards import Shard
 from nextword.counting.vocabulary import Renumbering
 from nextword.counting.workspace import Workspace
 from nextword.kernels import inner_kernel, kernel, vector_kernel
@@ -77,9 +78,12 @@ def learn_vectors(
     tokens = sum(len(shard.tokens) for shard, _ in shards)
     passes = min(_MAX_PASSES, max(1, MAX_TOKENS // tokens))
 
-    def learn(member: int) -> Floats:
+    def draw(member: int) -> tuple[int, Rows]:
+        return member, _shuffled_lines(shards, rows, MAX_TOKENS / tokens, [seed, member], workspace)
+
+    def learn(drawn: tuple[int, Rows]) -> Floats:
+        member, text = drawn
         random = np.random.default_rng([seed, member])
-        text = _shuffled_lines(shards, rows, MAX_TOKENS / tokens, random)
         rivals, learner = _rivals(text, is_target, random), _learner(len(is_target), random)
         bounds = np.linspace(0, len(text), _ROUNDS + 1).astype(int)
         for done in range(passes * _ROUNDS):
@@ -92,7 +96,10 @@ def learn_vectors(
                 workspace.progress(STAGE, (done + 1) / (passes * _ROUNDS))
         return learner.weights
 
-    weights = np.stack(list(workspace.stream(learn, range(members))), axis=2)
+    workspace.make_room()
+    texts = [draw(member) for member in range(members)]
+    workspace.relieve()
+    weights = np.stack(list(workspace.stream(learn, texts)), axis=2)
     scales = np.abs(weights).max(axis=(2, 3)) / 127
     codes = np.rint(weights / scales[:, :, None, None]).astype(np.int8, order="C")
     return Vectors(rows, codes, np.ascontiguousarray(scales))
@@ -102,19 +109,27 @@ def _shuffled_lines(
     shards: Sequence[tuple[Shard, Renumbering]],
     rows: Rows,
     share: float,
-    random: np.random.Generator,
+    seed: list[int],
+    workspace: Workspace,
 ) -> Rows:
     """Return the rows of a share of the text, in short stretches that each open with a line end."""
-    pieces, lengths = [], []
-    for shard, renumbering in shards:
-        text = np.roll(rows[renumbering.words].take(shard.tokens & FORM_MASK), 1)
-        starts = np.union1d(np.flatnonzero(text == rows[END]), np.arange(0, len(text), 1 << 12))
-        sizes = np.diff(starts, append=len(text))
-        drawn = random.random(len(sizes)) < share
-        pieces.append(text[np.repeat(drawn, sizes)])
-        lengths.append(sizes[drawn])
-    bounds = np.append(0, np.cumsum(np.concatenate(lengths)))
-    return _reorder(np.concatenate(pieces), bounds, random.permutation(len(bounds) - 1))
+    job = partial(_draw_stretches, rows, share, seed)
+    drawn = workspace.distribute(job, enumerate(shards), lambda item: item[1][0].bytes_to_scan)
+    text, lengths = map(np.concatenate, zip(*drawn, strict=True))
+    workspace.relieve()
+    bounds = np.append(0, np.cumsum(lengths))
+    return _reorder(text, bounds, np.random.default_rng([*seed, 0, 1]).permutation(len(lengths)))
+
+
+def _draw_stretches(
+    rows: Rows, share: float, seed: list[int], numbered: tuple[int, tuple[Shard, Renumbering]]
+) -> tuple[Rows, Positions]:
+    number, (shard, renumbering) = numbered
+    text = np.roll(rows.take(renumbering.apply(shard.tokens[:])), 1)
+    starts = np.union1d(np.flatnonzero(text == rows[END]), np.arange(0, len(text), 1 << 12))
+    sizes = np.diff(starts, append=len(text))
+    drawn = np.random.default_rng([*seed, number + 1]).random(len(sizes)) < share
+    return text[np.repeat(drawn, sizes)], sizes[drawn]
 
 
 def _rivals(text: Rows, is_target: Flags, random: np.random.Generator) -> _Rivals:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.types import unliteral
 
 from nextword.files import cache_folder
 
@@ -44,11 +45,15 @@ def _compile(function: Function, **options: bool) -> Function:
     root = Path(usual_folder) if usual_folder else cache_folder() / "kernels"
     settings.CACHE_DIR = str(root / f"{_fingerprint(function.__module__):08x}")
     try:
-        return cast(Function, jit(cache=True)(function))
+        compiled: Any = jit(cache=True)(function)
     except RuntimeError:  # No folder is writable, so each process compiles for itself.
-        return cast(Function, jit()(function))
+        compiled = jit()(function)
     finally:
         settings.CACHE_DIR = usual_folder
+    # Numba would compile it anew for each constant that another kernel passes to it.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: resolve(tuple(map(unliteral, types)), named)
+    return cast(Function, compiled)
 
 
 @functools.cache

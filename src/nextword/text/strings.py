@@ -26,7 +26,7 @@ class Strings(NamedTuple):
 
     @staticmethod
     def from_lines(lines: bytes | Bytes) -> "Strings":
-        text = np.frombuffer(lines, np.uint8).copy()
+        text = _read_only(np.frombuffer(lines, np.uint8))
         return Strings(text, np.concatenate(([0], np.flatnonzero(text == _NEWLINE) + 1)))
 
     @staticmethod
@@ -36,7 +36,7 @@ class Strings(NamedTuple):
     @staticmethod
     def from_spans(text: Bytes, starts: Positions, stops: Positions) -> "Strings":
         offsets = np.concatenate(([0], np.cumsum(stops - starts + 1)))
-        return Strings(_gather(text, starts, offsets), offsets)
+        return Strings(_read_only(_gather(_read_only(text), starts, offsets)), offsets)
 
     @property
     def size(self) -> int:
@@ -86,6 +86,13 @@ def number_spans(text: Bytes, starts: Positions, stops: Positions) -> tuple[Stri
         if len(ids) == len(starts):
             break
     return Strings.from_spans(text, starts[firsts], stops[firsts]), ids
+
+
+def _read_only(text: Bytes) -> Bytes:
+    # Numba would compile each kernel twice if some text could be written and some could not.
+    view = text.view()
+    view.flags.writeable = False
+    return view
 
 
 def _as_cells(text: Bytes) -> Cells:

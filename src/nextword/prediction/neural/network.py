@@ -1,5 +1,7 @@
 """Running the converted model: tokens in, probabilities of the next token out."""
 
+import math
+import mmap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -39,9 +41,10 @@ class KeyValueCache:
 
     def __init__(self, network: Network, capacity: int, rows: int = 1) -> None:
         shape = network.architecture
-        self.slots = np.zeros(
-            (2 * shape.layers, rows, shape.key_heads, capacity, shape.head_width), np.float32
-        )
+        sizes = (2 * shape.layers, rows, shape.key_heads, capacity, shape.head_width)
+        # NumPy would ask for huge pages, which make the unused slots take up memory too.
+        memory = mmap.mmap(-1, 4 * math.prod(sizes), access=mmap.ACCESS_COPY)
+        self.slots = np.frombuffer(memory, np.float32).reshape(sizes)
         self._session = network.session
         self._vocabulary_size = shape.vocabulary_size
         self._binding = network.session.io_binding()

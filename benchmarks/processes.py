@@ -24,10 +24,16 @@ def run(*command: object, **environment: object) -> Run:
         list(map(str, command)), env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
     errors = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
+    status, megabytes, _ = wait_for(process)
     if status:
         sys.exit(f"{command} failed:\n{errors.decode()}")
-    return Run(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+    return Run(time.perf_counter() - began, megabytes)
+
+
+def wait_for(process: subprocess.Popen) -> tuple[int, float, float]:
+    """Return a child's exit status, its peak resident megabytes, and its CPU seconds."""
+    _, status, usage = os.wait4(process.pid, 0)
+    return status, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime
 
 
 def median_run(repeats: int, *command: object) -> Run:

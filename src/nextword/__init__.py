@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from nextword.prediction.generation import generate
     from nextword.prediction.predictor import Predictor, Suggestion, load
     from nextword.training.arpa_import import import_arpa
+    from nextword.training.count_export import count
     from nextword.training.pipeline import train
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Predictor",
     "Suggestion",
     "compare",
+    "count",
     "evaluate",
     "explore",
     "export_arpa",
@@ -36,6 +38,7 @@ _HOMES = {
     "Predictor": "prediction.predictor",
     "Suggestion": "prediction.predictor",
     "compare": "experiments.comparison",
+    "count": "training.count_export",
     "evaluate": "evaluation.report",
     "explore": "exploration.report",
     "export_arpa": "model.arpa_export",

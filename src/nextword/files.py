@@ -83,8 +83,11 @@ def own_name(prefix: str) -> str:
 
 
 def left_by_dead_processes(folder: Path, prefix: str) -> list[Path]:
+    return [path for path in folder.iterdir() if is_left_by_dead_process(path.name, prefix)]
+
+
+def is_left_by_dead_process(name: str, prefix: str) -> bool:
     import psutil  # Only writers pay for the import.
 
-    pattern = re.compile(re.escape(prefix) + r"(\d{1,9})-[0-9a-f]{8}")
-    named = ((path, pattern.fullmatch(path.name)) for path in folder.iterdir())
-    return [path for path, match in named if match and not psutil.pid_exists(int(match[1]))]
+    match = re.fullmatch(re.escape(prefix) + r"(\d{1,9})-[0-9a-f]{8}", name)
+    return match is not None and not psutil.pid_exists(int(match[1]))

@@ -19,6 +19,7 @@ COMMANDS = {
     "app": ("app", "run_app"),
     "explore": ("explore", "explore"),
     "train": ("train", "train"),
+    "count": ("count", "count"),
     "evaluate": ("evaluate", "evaluate"),
     "compare": ("compare", "compare"),
     "tune": ("tune", "tune"),

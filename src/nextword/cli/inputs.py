@@ -118,7 +118,17 @@ def cleaning_options(
     return Cleaning(**chosen)
 
 
-def resource_options(memory: MemoryCap = None, scratch: ScratchFolder = None) -> "Resources":
+def resource_options(
+    memory: MemoryCap = None,
+    scratch: ScratchFolder = None,
+    cluster: Annotated[
+        str | None,
+        _resources(
+            "Count on this Dask scheduler's workers, which must reach the inputs and --scratch.",
+            metavar="ADDRESS",
+        ),
+    ] = None,
+) -> "Resources":
     chosen = dict(locals())
     from nextword.training.resources import Resources
 

@@ -87,7 +87,7 @@ def train(
     cleaning: "Cleaning",
     resources: "Resources",
 ) -> None:
-    """Train a model on text."""
+    """Train a model on text, on files from `nextword count`, or on both."""
     with progress_bars() as progress:
         from nextword.training.options import Options
         from nextword.training.pipeline import run_training

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nextword.corpus.filters import add_cleaning
-from nextword.corpus.inputs import Inputs, find
+from nextword.corpus.inputs import Found, Inputs, find
 from nextword.corpus.reading import MIXED, Reading
 from nextword.corpus.source import Source, examine
 from nextword.corpus.streams import NoTextError
@@ -55,10 +55,14 @@ def open_corpus(
     they are plainly sentences. Any other iterable of strings is text, a document an item.
     """
     reading = reading or Reading()
+    return open_found(find(inputs, reading.column), reading, cleaning)
+
+
+def open_found(inputs: list[Found], reading: Reading, cleaning: Cleaning | None) -> Corpus:
     examined: list[tuple[Source, str]] = []
     skipped: list[str] = []
     pooled_sample = ""
-    for found in find(inputs, reading.column):
+    for found in inputs:
         try:
             source, sample = examine(found, reading)
         except NoTextError as error:

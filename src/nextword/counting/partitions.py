@@ -71,6 +71,8 @@ def map_partitions(
     """
     grouped = zip(shards, vocabulary.renumberings, groups or [0] * len(shards), strict=True)
     stretches = [(own, group) for shard, ids, group in grouped for own in stretches_of(shard, ids)]
+    if not stretches:
+        return
     sources, source_groups = [own for own, _ in stretches], [group for _, group in stretches]
     partitioning = _plan(sources, layout, vocabulary.words.size, row_bytes, workspace)
     spread = partial(scatter, layout=layout, partitioning=partitioning, store=workspace.store)

@@ -115,10 +115,10 @@ class SavedStretch:
     size: int
 
     def pairs(self, places: Positions) -> Ids:
-        return self.renumbering.apply(self.rows.read(2)[:2, places])
+        return self.renumbering.apply(self.rows.pairs()[:, places])
 
     def fields(self, order: int) -> tuple[list[Ids], Ids]:
-        *forms, shapes, weights = self.rows.read(order)
+        *forms, shapes, weights = self.rows.fields(order)
         words = self.renumbering.words[:]
         return [*(words.take(field) for field in forms), shapes], weights
 

@@ -41,8 +41,11 @@ class SavedRows(Protocol):
     @property
     def size(self) -> int: ...
 
-    def read(self, words: int) -> Ids:
-        """Return as rows the first `words` of each n-gram, the word before, shape and weight."""
+    def pairs(self) -> Ids:
+        """Return the first words, and the second."""
+
+    def fields(self, order: int) -> list[Ids]:
+        """Return the first `order` words, the word before, the shape and the weight."""
 
 
 @dataclass

@@ -91,8 +91,8 @@ def count_sorted(
 @kernel
 def unpack_fields(rows: Cells, order: Ids, layout: RowLayout) -> Ids:
     """Return an array for each field, of the rows at the positions in `order`."""
-    fields = np.empty((len(layout.columns), len(rows)), np.uint32)
-    column = np.empty(len(rows), np.uint64)
+    fields = np.empty((len(layout.columns), len(order)), np.uint32)
+    column = np.empty(len(order), np.uint64)
     for field in range(len(fields)):
         if field == 0 or layout.columns[field] != layout.columns[field - 1]:
             source = np.uint64(layout.columns[field])

@@ -75,6 +75,8 @@ class Ngrams:
     """By order from 2 and by pruning threshold: a model's n-grams, which do hold punctuation."""
     contexts: Counts
     """Likewise, the n-grams one word shorter that those extend."""
+    outer_words: Counts
+    """By threshold, the first words of the first and of the last kept bigram, or -1."""
     case_exceptions: list[Ids] = field(default_factory=list)
 
     def listed(self, order: int) -> Listed:
@@ -141,6 +143,10 @@ def gather_ngrams(
 def _add(ngrams: Ngrams, more: Ngrams) -> None:
     ngrams.kept += more.kept
     ngrams.contexts += more.contexts
+    # A frequent word opens bigrams in several partitions, but is one context.
+    first, last = more.outer_words
+    ngrams.contexts[0] -= (first >= 0) & (first == ngrams.outer_words[1])
+    ngrams.outer_words[1, last >= 0] = last[last >= 0]
     ngrams.case_exceptions += more.case_exceptions
     for order, level in ngrams.levels.items():
         other = more.levels[order]
@@ -159,8 +165,11 @@ def _walk(
     least: int,
 ) -> Ngrams:
     """Go through the unpruned counts of a partition, from bigrams up."""
-    found = Ngrams({}, *np.zeros((2, ORDER - 1, MAX_THRESHOLD + 1), np.int64))
     bigrams = tallies[0]
+    openers = (first_words[bigrams.counts > threshold] for threshold in range(MAX_THRESHOLD + 1))
+    outer = np.array([own[[0, -1]] if len(own) else [-1, -1] for own in openers], np.int64).T
+    kept, contexts = np.zeros((2, ORDER - 1, MAX_THRESHOLD + 1), np.int64)
+    found = Ngrams({}, kept, contexts, outer)
     first_rows = np.cumsum(bigrams.counts, dtype=np.uint32) - bigrams.counts
     is_plain = lexicon.is_word[first_words] & lexicon.is_word[bigrams.words]
     is_rooted = np.isin(first_words, roots)

@@ -68,6 +68,8 @@ def ingest(
 
 def describe_sources(corpus: Corpus) -> str:
     names = [source.name for source in corpus.sources]
+    if not names:
+        return "the text of the count files"
     return names[0] if len(names) == 1 else f"the text of {names[0]} and {len(names) - 1:,} more"
 
 

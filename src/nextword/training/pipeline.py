@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from nextword.corpus import Cleaning, Corpus, Inputs, Reading, open_corpus
+from nextword.corpus import Cleaning, Corpus, Inputs, Reading
 from nextword.counting.counts import count_ngrams
 from nextword.counting.shards import Shard
 from nextword.counting.storage import Stored
@@ -24,11 +24,12 @@ from nextword.prediction.predictor import Predictor
 from nextword.progress import Progress, silent
 from nextword.text.tokenizer import MARKERS
 from nextword.training.counted import Counted
-from nextword.training.ingest import Ingested, describe_sources, ingest
+from nextword.training.ingest import Ingested, describe_sources
 from nextword.training.methods import METHODS
 from nextword.training.options import Options, sort_options
 from nextword.training.ranker.fitting import RankerSize, fit_ranker
 from nextword.training.resources import Resources
+from nextword.training.saved_counts import open_material, refuse_whole_corpus_cleaning
 from nextword.training.sizing import Budget, fit_to_size, limit_vocabulary
 from nextword.training.suffixes import link_suffixes
 
@@ -47,7 +48,7 @@ class Outcome:
 def train(
     inputs: Inputs, output: PathLike, *, progress: Progress = silent, **options: Any
 ) -> Predictor:
-    """Train a model on text, one document a line, write it to `output`, and open it.
+    """Train on text (a document a line) and count files, write the model to `output`, open it.
 
     The options are the fields of `Options`, `Reading`, `Cleaning` and `Resources`, named as on the
     command line. With a `holdout`, the predictor's `holdout` has the figures for those lines.
@@ -71,9 +72,12 @@ def run_training(
 ) -> Outcome:
     began = time.perf_counter()
     check_model_target(output)
-    corpus = open_corpus(inputs, reading, cleaning)
-    with resources.open_workspace(options.threads, progress) as workspace:
-        text = ingest(corpus, options.holdout, options.seed, workspace)
+    if resources.cluster:
+        refuse_whole_corpus_cleaning(cleaning, "--cluster")
+    material = open_material(inputs, reading, cleaning, options)
+    corpus = material.corpus
+    with resources.open_workspace(options.threads, progress, output) as workspace:
+        text = material.ingest(options, workspace)
         draft = build_ranked_draft(corpus, text, options, workspace)
         progress("Writing", 0)
         model = draft.write(output, workspace)

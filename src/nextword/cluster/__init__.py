@@ -1,0 +1,1 @@
+"""Counting's jobs on Dask distributed. Only `workspace` needs the `cluster` extra."""

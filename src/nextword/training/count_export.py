@@ -1,0 +1,130 @@
+"""`nextword.count`: saving the counts of a text, so that a corpus can grow batch by batch."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nextword.corpus import Cleaning, Inputs, Reading
+from nextword.counting.file import BLOCK_ROWS, SIGNATURE, CountWriter, Packed, pack_fields
+from nextword.counting.partitions import Partition, map_partitions
+from nextword.counting.rows import RowLayout
+from nextword.counting.shards import FORM_MASK, Shard
+from nextword.counting.sorting import merge_equal_rows
+from nextword.counting.storage import Store
+from nextword.counting.tally import unpack_fields
+from nextword.counting.vocabulary import Renumbering, VocabularyLimits, merge_forms, number_words
+from nextword.files import PathLike, check_target, replacing
+from nextword.progress import Progress, silent
+from nextword.text.strings import Ids
+from nextword.text.tokenizer import END, MARKERS
+from nextword.training.options import Options, sort_options
+from nextword.training.ranker.lines import draw_lines
+from nextword.training.resources import Resources
+from nextword.training.saved_counts import open_material, origin_of, refuse_whole_corpus_cleaning
+
+_SAMPLE_WORDS, _MAX_SAMPLE_SHARE = 5_000_000, 0.25
+# The ranker draws from the sample by lots of its own, which must be independent of ours.
+_SEED_OFFSET = 1 << 40
+
+
+@dataclass(frozen=True)
+class CountSummary:
+    language: str
+    words: int
+    lines: int
+    sampled_lines: int
+    """Those that the file holds whole, for the ranker."""
+    bytes: int
+    repairs: Counter[str]
+    notes: list[str]
+
+
+def count(
+    inputs: Inputs,
+    output: PathLike,
+    *,
+    order: int = 5,
+    ranker: bool = True,
+    threads: int | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> CountSummary:
+    """Count text, and earlier count files, into a file that `train` takes as an input.
+
+    With `ranker` it keeps a sample of the lines. The options are the fields of `Reading`,
+    `Cleaning` and `Resources`, named as on the command line.
+    """
+    reading, cleaning, resources = sort_options("count", options, Reading, Cleaning, Resources)
+    chosen = Options(order=order, seed=reading.seed, threads=threads)
+    refuse_whole_corpus_cleaning(cleaning, "count files")
+    check_target(output, "count file", SIGNATURE)
+    material = open_material(inputs, reading, cleaning, chosen)
+    with (
+        resources.open_workspace(threads, progress, output) as workspace,
+        replacing(output) as file,
+    ):
+        text = material.ingest(chosen, workspace)
+        merged = merge_forms(text.shards, workspace)
+        whole = Shard(merged.forms.text, merged.uses[:0], merged.uses, text.words, text.lines)
+        writer = CountWriter(file, origin_of(material.corpus, order), whole)
+        merged.of_shards.append(np.arange(merged.forms.size, dtype=np.uint32))
+        vocabulary = number_words(merged, VocabularyLimits(), workspace)
+        word_of_form = vocabulary.renumberings.pop().words[:]
+        form_of_word = np.unique(word_of_form, return_index=True)[1].astype(np.uint32)
+        del merged, whole
+
+        in_lines = sum(shard.words for shard in text.shards if not shard.saved)
+        share = ranker * min(_SAMPLE_WORDS, _MAX_SAMPLE_SHARE * text.words) / max(in_lines, 1)
+        job = partial(_sample, share, chosen.seed + _SEED_OFFSET, workspace.store)
+        pairs = zip(text.shards, vocabulary.renumberings, strict=True)
+        rest, sampled = [], 0
+        for sample, others in workspace.distribute(job, pairs, lambda pair: pair[0].bytes_to_scan):
+            rest.append(others)
+            if sample.lines:
+                writer.add_sample(sample)
+                sampled += sample.lines
+
+        layout = RowLayout.fitting(max(order, 2), vocabulary.words.size)
+        pack = partial(_pack_partition, layout, form_of_word)
+        for blocks in map_partitions(pack, rest, vocabulary, layout, workspace):
+            for block in blocks:
+                writer.add_rows(block)
+        writer.finish()
+    size, corpus = Path(output).expanduser().stat().st_size, material.corpus
+    return CountSummary(
+        corpus.language, text.words, text.lines, sampled, size, text.repairs, corpus.notes()
+    )
+
+
+def _sample(
+    share: float, seed: int, store: Store, pair: tuple[Shard, Renumbering]
+) -> tuple[Shard, Shard]:
+    """Return the sampled lines of a shard, with only the forms that they use, and the others."""
+    shard = pair[0]
+    drawn, others = draw_lines(*pair, share, seed)
+    used = np.union1d(np.arange(len(MARKERS)), drawn & FORM_MASK)
+    forms = used.searchsorted(drawn & FORM_MASK).astype(np.uint32)
+    sample = Shard(
+        form_lines=shard.forms.take(used).text,
+        tokens=forms | drawn & ~np.uint32(FORM_MASK),
+        uses=drawn[:0],
+        # An estimate, which changes no total: the rest of the words go to the counts.
+        words=shard.words * len(drawn) // max(len(shard.tokens), 1),
+        lines=int(np.count_nonzero(forms == END)),
+    )
+    return sample, replace(shard, tokens=store.keep(others)[0])
+
+
+def _pack_partition(layout: RowLayout, form_of_word: Ids, partition: Partition) -> list[Packed]:
+    rows, blocks = merge_equal_rows(partition.rows, layout), []
+    weights = rows.weights_of(slice(None))
+    for first in range(0, rows.size, BLOCK_ROWS):
+        own = np.arange(first, min(first + BLOCK_ROWS, rows.size), dtype=np.uint32)
+        fields = unpack_fields(rows.cells, own, layout)
+        fields[:-1] = form_of_word.take(fields[:-1])
+        blocks.append(pack_fields(np.vstack((fields, weights[own]))))
+    return blocks

@@ -1,0 +1,111 @@
+"""Opening inputs of which some may be count files, and checking that they can be added up."""
+
+import zlib
+from dataclasses import dataclass, replace
+from typing import Any
+
+from nextword.corpus import Cleaning, Corpus, Inputs, Reading
+from nextword.corpus.filters import add_cleaning
+from nextword.corpus.inputs import find
+from nextword.corpus.opening import open_found
+from nextword.corpus.reading import MIXED
+from nextword.counting.file import CountFile, Origin, is_count_file
+from nextword.counting.workspace import Workspace
+from nextword.errors import NextwordError
+from nextword.training.ingest import Ingested, ingest
+from nextword.training.options import Options
+
+
+@dataclass(frozen=True)
+class Material:
+    corpus: Corpus
+    """The text, which has no sources if all inputs are count files."""
+    count_files: list[CountFile]
+
+    def ingest(self, options: Options, workspace: Workspace) -> Ingested:
+        saved = [shard for file in self.count_files for shard in file.shards(workspace.store)]
+        return ingest(self.corpus, options.holdout, options.seed, workspace, saved)
+
+
+def open_material(
+    inputs: Inputs, reading: Reading, cleaning: Cleaning, options: Options
+) -> Material:
+    files, texts = [], []
+    for found in find(inputs, reading.column):
+        if is_count_file(found.stream):
+            files.append(CountFile(found.stream))
+        else:
+            texts.append(found)
+    if not files:
+        return Material(open_found(texts, reading, cleaning), [])
+
+    refuse_whole_corpus_cleaning(cleaning, "count files")
+    if options.holdout or reading.first_lines or reading.sample or reading.sample_lines:
+        raise NextwordError(
+            f"{files[0].name} holds counts, from which no lines can be sampled or held out. "
+            "Leave out that option, or train on the text."
+        )
+    languages = {file.origin.language: file.name for file in files}
+    if texts:
+        # Cleaning must know the language, though the new text be too short to tell it.
+        lang = reading.lang or (files[0].origin.language if cleaning.chosen() else None)
+        corpus = open_found(texts, replace(reading, lang=lang), cleaning)
+        languages.setdefault(corpus.language, corpus.sources[0].name)
+        corpus = replace(corpus, language=_one_language(languages, reading))
+    else:
+        language = _one_language(languages, reading)
+        corpus = Corpus([], language, [], add_cleaning([], cleaning, language))
+    for file in files:
+        _check_origin(file, origin_of(corpus, options.order))
+    return Material(corpus, files)
+
+
+def origin_of(corpus: Corpus, order: int) -> Origin:
+    cleaning = corpus.cleaner.cleaning.chosen()
+    if corpus.cleaner.dictionary is not None:  # It is the words that must agree, not the path.
+        words = "\n".join(sorted(corpus.cleaner.dictionary)).encode()
+        cleaning["dictionary"] = f"(checksum {zlib.crc32(words):08x})"
+    return Origin(int(order), corpus.language, cleaning)
+
+
+def refuse_whole_corpus_cleaning(cleaning: Cleaning, setting: str) -> None:
+    for name in cleaning.chosen().keys() & {"drop_duplicates", "merge_misspellings"}:
+        raise NextwordError(
+            f"{_flags({name: True})} must see all the text at once, so it does not go with "
+            f"{setting}. Apply it first with `nextword clean`."
+        )
+
+
+def _one_language(names: dict[str, str], reading: Reading) -> str:
+    """`names` has an input in each language."""
+    if reading.language == MIXED:
+        return ""
+    known = {language: name for language, name in names.items() if language}
+    if len(known) > 1:
+        listed = ", ".join(f"{language} ({name})" for language, name in sorted(known.items()))
+        raise NextwordError(
+            f"The inputs are in several languages: found {listed}. "
+            f"Leave some out, or give --lang {MIXED}."
+        )
+    return reading.language or next(iter(known), "")
+
+
+def _check_origin(file: CountFile, wanted: Origin) -> None:
+    if file.origin.order < wanted.order:
+        raise NextwordError(
+            f"{file.name} has counts up to order {file.origin.order}, not {wanted.order}. "
+            f"Give --order {file.origin.order}, or count its text again."
+        )
+    if file.origin.cleaning != wanted.cleaning:
+        raise NextwordError(
+            f"{file.name} was counted with {_flags(file.origin.cleaning)}, but this run has "
+            f"{_flags(wanted.cleaning)}. Give the same cleaning options, or count its text again."
+        )
+
+
+def _flags(cleaning: dict[str, Any]) -> str:
+    flags = (
+        f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
+        for name, value in sorted(cleaning.items())
+    )
+    return " ".join(flags) or "no cleaning"

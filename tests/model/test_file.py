@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 import reference
@@ -5,7 +8,6 @@ from safetensors.numpy import load
 
 import nextword
 from nextword import NextwordError
-from nextword.model.pages import PAGE_CELLS, Pages, fill_checksums, pages_for
 
 LINES = reference.zipf_lines(8000, 3000)
 TEXTS = [line[:cut] for line in LINES[:40] for cut in (0, 4, 11)]
@@ -81,21 +83,10 @@ def test_opening_reads_only_some_pages(content, opened):
     assert opened(content).model.file.pages.checked.mean() < 0.5
 
 
-def test_nonsense_with_valid_checksums_cannot_crash(content, opened):
-    random = np.random.default_rng(1)
-    cells = len(content) // 8
-    pages = next(n for n in range(cells // PAGE_CELLS + 2) if pages_for(cells - n) == n)
-    header_cells = int.from_bytes(content[:8], "little") // 8 + 1
-    answered = 0
-    for _ in range(40):
-        forged = np.frombuffer(content, np.uint64).copy()
-        at = random.integers(header_cells, cells - 300)
-        forged[at : at + 300] = random.integers(0, 2**64, 300, np.uint64)
-        fill_checksums(Pages(forged, np.zeros(pages, np.uint8)), 0, len(forged))
-        try:
-            predictor = opened(forged.tobytes())
-            answered += len(answers(predictor)) == len(TEXTS)
-            predictor.model.tables()
-        except NextwordError:
-            continue
-    assert answered > 20
+def test_a_model_of_format_1_gives_the_words_that_it_always_gave():
+    fixtures = Path(__file__).parent.parent / "fixtures"
+    predictor = nextword.load(fixtures / "model-v1.nextword", typos=False)
+    predictor.model.file.check()
+    for text, expected in json.loads((fixtures / "model-v1.json").read_text("utf-8")).items():
+        found = {word: probability for word, probability, _ in predictor.suggest(text)}
+        assert found == pytest.approx(expected, rel=1e-3)

@@ -44,7 +44,7 @@ def test_every_method_is_tested_on_the_same_lines(compared):
 def test_dropping_stop_words_loses_them_and_changes_what_perplexity_means(compared):
     rows = compared[0]["Cleaning"]
     assert rows["--drop-stop-words"]["lead_interval"][1] < -10
-    assert rows["--drop-numbers"]["lead"] == 0
+    assert rows["--drop-numbers --drop-urls"]["lead"] == 0
     assert all(row["perplexity"] is None for row in rows.values())
 
 

@@ -24,7 +24,12 @@ CLASSIFIER_WORDS = 100_000
 SLOW_TEST_WORDS = 4_000
 """For predictors that take milliseconds."""
 
-_CLEANINGS = ("drop_stop_words", "drop_punctuation", "drop_numbers", "drop_urls", "split_sentences")
+_CLEANINGS: tuple[dict[str, Any], ...] = (
+    {"drop_stop_words": True},
+    {"drop_punctuation": True},
+    {"drop_numbers": True, "drop_urls": True},
+    {"split_sentences": True},
+)
 _WARM_UP_WORDS = 2_000
 
 
@@ -150,17 +155,17 @@ class _Contest:
 
     def _cleanings(self) -> Iterator[_Row]:
         options = replace(self._options, ranker=False)
-        for choice in _CLEANINGS:
-            flag, changes = "--" + choice.replace("_", "-"), dict[str, Any]({choice: True})
-            if getattr(self._bench.cleaning, choice):
+        for changes in _CLEANINGS:
+            flags = " ".join("--" + name.replace("_", "-") for name in changes)
+            cleaning = replace(self._bench.cleaning, **changes)
+            if cleaning == self._bench.cleaning:
                 continue
             try:
-                cleaning = replace(self._bench.cleaning, **changes)
                 trained = self._bench.train(self._train, options, cleaning)
             except NextwordError as error:
-                self.remarks.append(f"{flag} is left out. {error}")
+                self.remarks.append(f"{flags} is left out. {error}")
             else:
-                yield _measure(flag, trained, self._test)
+                yield _measure(flags, trained, self._test, keystrokes=False)
 
     def _neural(self, trained: Trained, neural: bool | PathLike) -> _Group:
         model, test = trained.predictor.model, self._test.first(SLOW_TEST_WORDS)

@@ -146,7 +146,8 @@ def test_interpolation_follows_its_definition(trained, lines, text, order, prune
 @few
 @cases
 def test_plain_backoff_orders_by_longest_match_then_by_count(trained, lines, text, order, prune):
-    predictor = trained(lines, method="backoff", order=order, prune=prune)
+    model = trained(lines, method="backoff", order=order, prune=prune).model
+    predictor = nextword.Predictor(model, typos=False)
     plain = Plain(lines, order, prune)
     claims = {
         word: (len(context), count)

@@ -15,7 +15,7 @@ TRAIN = (NEXTWORD, "train", "--order", 5, "--prune", "0,0,1")
 
 
 def write_tokens(files: list[Path], target: Path) -> None:
-    """Write nextword's tokens for KenLM, which has no tokenizer and forbids `<unk>` in its input."""
+    """Write nextword's tokens for KenLM, which has no tokenizer and forbids `<unk>` as input."""
     from nextword.corpus import open_corpus
     from nextword.text.tokenizer import tokenize
 
@@ -68,8 +68,8 @@ def main() -> None:
     def report(name: str, seconds: float, megabytes: float, model: Path) -> None:
         size = model.stat().st_size
         print(
-            f"{name:22} {seconds:5.2f} s  {peer_seconds / seconds:4.1f}x  {megabytes:5.0f} MB peak  "
-            f"{size / 1e6:5.1f} MB  {size / ngrams:.2f} bytes an n-gram"
+            f"{name:22} {seconds:5.2f} s  {peer_seconds / seconds:4.1f}x  {megabytes:5.0f} MB peak"
+            f"  {size / 1e6:5.1f} MB  {size / ngrams:.2f} bytes an n-gram"
         )
 
     report("KenLM", peer_seconds, max(estimate.megabytes, build.megabytes), trie)

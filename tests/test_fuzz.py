@@ -24,7 +24,8 @@ MODEL = Path(__file__).parent / "fixtures" / "model-v1.nextword"
 PIECES = [*"aZ1 \n.@#'’/:-_+,", "www.", "://", ".com", "ß", "é", "\u0301", "😀", "\ud83d", "\uffff"]
 TEXTS = ["", "forest cab the b", "kitchen ", "zzz foresst b", "Bre"]
 ARPA = (
-    b"\\data\\\nngram 1=4\nngram 2=2\nngram 3=1\n\\1-grams:\n-99 <s> -1\n-1 </s>\n-.5 a -.2\n-.6 b -.1\n"
+    b"\\data\\\nngram 1=4\nngram 2=2\nngram 3=1\n"
+    b"\\1-grams:\n-99 <s> -1\n-1 </s>\n-.5 a -.2\n-.6 b -.1\n"
     b"\\2-grams:\n-.2 <s> a -.1\n-.3 a b -.1\n\\3-grams:\n-.1 <s> a b\n\\end\\\n"
 )
 

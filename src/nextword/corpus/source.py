@@ -58,7 +58,9 @@ class Source:
         if reading.sample_lines is not None:
             total = sum(block.count(b"\n") for block in self._documents(Counter()))
             blocks = sampling.sample_lines(blocks, reading.sample_lines, total, seed)
-        blocks = (repair(block, repairs) if reading.repair else block for block in filter(None, blocks))
+        blocks = (
+            repair(block, repairs) if reading.repair else block for block in filter(None, blocks)
+        )
         for step in self.filters:
             blocks = filter(None, step(blocks, repairs))
         yield from blocks

@@ -29,7 +29,7 @@ from nextword.text.characters import Bytes
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import UNKNOWN
 
-_TYPES = {
+_TYPES: dict[str, type[np.generic]] = {
     "frequent": np.uint32,
     "codes": np.int8,
     "scales": np.float32,
@@ -108,7 +108,7 @@ def feature_sources(
 
 
 def pack_ranker(frequent: Ids, vectors: Vectors, network: Network) -> dict[str, NDArray[Any]]:
-    arrays = (frequent, vectors.codes, vectors.scales, *network)
+    arrays: list[NDArray[Any]] = [frequent, vectors.codes, vectors.scales, *network]
     return {f"ranker.{name}": array for name, array in zip(_TYPES, arrays, strict=True)}
 
 

@@ -279,7 +279,7 @@ def _mean_square(vector: Floats) -> np.float32:
 
 @vector_kernel
 def _step(
-    learner: _Learner, row: int, table: int, direction: Floats, square: np.float32, rate: float
+    learner: _Learner, row: int, table: int, direction: Floats, square: np.float32, rate: np.float32
 ) -> None:
     learner.squares[row, table] += square
     length = np.float32(rate) / np.sqrt(learner.squares[row, table])

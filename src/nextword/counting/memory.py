@@ -16,10 +16,11 @@ MB = 10**6
 _DEFAULT_SHARE = 0.7
 # Kernels load, and the allocator keeps freed blocks, after a stage has measured what it may take.
 _MARGIN, _MARGIN_SHARE = 30 * MB, 0.03
-_LEAST_FOR_JOBS = 150 * MB
+_LEAST_FOR_JOBS = 110 * MB
 # Results stay in memory only in half of what is left beyond this.
 _AMPLE_FOR_JOBS = 500 * MB
 _ALWAYS_HELD = 4 * MB
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
@@ -29,7 +30,7 @@ class Memory:
     def __init__(self, cap: int | None = None) -> None:
         self._process = psutil.Process()
         used = self.resident()
-        self.cap = cap or used + max(int(_DEFAULT_SHARE * available_bytes()), 2 * _LEAST_FOR_JOBS)
+        self.cap = cap or used + max(int(_DEFAULT_SHARE * available_bytes()), 3 * _LEAST_FOR_JOBS)
         self._allowance = max(_ALWAYS_HELD, (self.cap - used - _AMPLE_FOR_JOBS) // 2)
         self._lock = threading.RLock()
         if (spare := self.spare()) < _LEAST_FOR_JOBS:
@@ -45,10 +46,18 @@ class Memory:
         margin = _MARGIN + int(_MARGIN_SHARE * self.cap)
         return self.cap - margin - self.resident() - self._allowance
 
+    def provide(self, size: int, spare: int, purpose: str, advice: str = "") -> int:
+        """Return `spare`, raised to `size` at the expense of results to come; or else refuse."""
+        with self._lock:
+            if size > spare + self._allowance:
+                raise self.refusal(size, spare + self._allowance, purpose, advice)
+            self._allowance -= max(size - spare, 0)
+        return max(size, spare)
+
     def refusal(self, size: int, spare: int, purpose: str, advice: str = "") -> NextwordError:
         """Return the error for a step that takes `size` bytes where only `spare` are left."""
         # Half of each further byte goes to held results, once there is ample room.
-        is_ample = size > _AMPLE_FOR_JOBS / 2 or self._allowance > _ALWAYS_HELD
+        is_ample = size > _AMPLE_FOR_JOBS / 2 or self.cap > 2 * _AMPLE_FOR_JOBS
         enough = self.cap + max(size - spare, 0) * (2.2 if is_ample else 1.1) + 20 * MB
         return NextwordError(
             f"{purpose} does not fit in {self.cap / MB:,.0f} MB of memory. "
@@ -73,7 +82,11 @@ def return_freed_memory() -> None:
     """Make glibc hand back the blocks that it keeps for reuse, which count as resident."""
     if sys.platform == "linux":
         with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
+            library = ctypes.CDLL(None)
+            # Trimming misses the top of each thread's heap, which may grow to 64 MB by default.
+            library.mallopt(_M_TRIM_THRESHOLD, 12 * MB)
+            library.mallopt(_M_MMAP_THRESHOLD, 4 << 20)
+            library.malloc_trim(0)
 
 
 def available_bytes() -> int:

@@ -77,9 +77,13 @@ def merge_forms(shards: Sequence[Shard], workspace: Workspace) -> MergedForms:
             merged.of_shards += workspace.scratch.keep(own)
         size = merged.forms.size * _SORTING_BYTES + len(merged.forms.text) * _LETTER_BYTES
         if size > spare:
+            # Reckon with the shards still to come, so that one refusal names a cap that will do.
             purpose = f"A vocabulary of {merged.forms.size:,} or more distinct words"
-            whole = size * len(shards) // len(merged.of_shards)
-            raise workspace.memory.refusal(whole, spare, purpose, ", or read less with --sample")
+            whole, advice = size * len(shards) // len(merged.of_shards), ", or use --sample"
+            try:
+                spare = workspace.memory.provide(size, spare, purpose)
+            except NextwordError:
+                raise workspace.memory.refusal(whole, spare, purpose, advice) from None
         workspace.relieve()
     return merged
 

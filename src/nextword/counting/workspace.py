@@ -70,8 +70,7 @@ class Workspace:
 
     def require(self, size: int, purpose: str, advice: str = "") -> None:
         """Refuse to go on unless `size` bytes are spare. `advice` continues the message."""
-        if size > (spare := self.spare()):
-            raise self.memory.refusal(size, spare, purpose, advice)
+        self.memory.provide(size, self.spare(), purpose, advice)
 
     def stream(
         self,

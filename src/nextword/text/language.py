@@ -63,6 +63,11 @@ def identify(text: str) -> tuple[str, float]:
     return language, float(probability)
 
 
+def unload_identifier() -> None:
+    """Free the 75 MB that py3langid's model takes, until it is next needed."""
+    _identifier.cache_clear()
+
+
 @functools.cache
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier

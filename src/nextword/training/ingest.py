@@ -82,10 +82,8 @@ def fitting_blocks(blocks: Iterable[bytes], cost: int, workspace: Workspace) -> 
     """Pass blocks on, but refuse one that does not fit in memory at `cost` for each byte."""
     spare = workspace.spare()
     for block in blocks:
-        if cost * len(block) > spare:
-            purpose = f"A line of {len(block) // MB} MB or more"
-            advice = ", or break the text into lines"
-            raise workspace.memory.refusal(cost * len(block), spare, purpose, advice)
+        purpose, advice = f"A line of {len(block) // MB} MB", ", or break the text into lines"
+        spare = workspace.memory.provide(cost * len(block), spare, purpose, advice)
         yield block
 
 

@@ -8,6 +8,7 @@ from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.files import PathLike, parse_size
 from nextword.progress import Progress
+from nextword.text.language import unload_identifier
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,8 @@ class Resources:
         self, threads: int | None, progress: Progress, output: PathLike = ""
     ) -> Workspace:
         """Without a `scratch`, a cluster keeps its files beside `output`."""
+        if self.memory:
+            unload_identifier()
         if not self.cluster:
             return Workspace(threads, progress, self.memory_bytes, self.scratch)
         from nextword.cluster.workspace import ClusterWorkspace

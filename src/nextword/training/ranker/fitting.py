@@ -31,7 +31,7 @@ _MIN_RIGHT_EXAMPLES = 300
 _MAX_ROWS, _MIN_ROWS, _WORDS_A_ROW = 10_000, 256, 300
 _SHARE_OF_FILE, _ROWS_FOR_TWO_MEMBERS = 0.13, 3000
 _OTHER_BYTES = 8000
-_FITTING_BYTES, _JOB_BYTES = 130_000_000, 60_000_000
+_FITTING_BYTES, _JOB_BYTES = 150_000_000, 60_000_000
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def fit_ranker(
     draft = build([shard for shard, _ in rest], for_rest, workspace.without_progress())
     model = draft.open(workspace)
     del draft
-    workspace.require(model.file.size + _FITTING_BYTES, _STAGE, ", or --no-ranker")
+    workspace.require(max(model.file.size + _JOB_BYTES, _FITTING_BYTES), _STAGE, ", or --no-ranker")
     workspace.progress(_COUNTING, 1)
 
     # A word of the lines set aside alone must count as unknown, as it would in new text.

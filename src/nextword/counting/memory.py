@@ -20,6 +20,7 @@ _LEAST_FOR_JOBS = 110 * MB
 # Results stay in memory only in half of what is left beyond this.
 _AMPLE_FOR_JOBS = 500 * MB
 _ALWAYS_HELD = 4 * MB
+_HEAP_SLACK = 64 * MB
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
@@ -27,12 +28,14 @@ _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 class Memory:
     """Goes by the measured size of the whole process, as a watcher outside it would."""
 
-    def __init__(self, cap: int | None = None) -> None:
+    def __init__(self, cap: int | None, threads: int) -> None:
         self._process = psutil.Process()
         used = self.resident()
         self.cap = cap or used + max(int(_DEFAULT_SHARE * available_bytes()), 3 * _LEAST_FOR_JOBS)
         self._allowance = max(_ALWAYS_HELD, (self.cap - used - _AMPLE_FOR_JOBS) // 2)
         self._lock = threading.RLock()
+        if threads * _HEAP_SLACK > self.cap // 8:
+            _limit_heap_slack()
         if (spare := self.spare()) < _LEAST_FOR_JOBS:
             raise self.refusal(_LEAST_FOR_JOBS, spare, "Counting")
 
@@ -80,13 +83,19 @@ class Memory:
 
 def return_freed_memory() -> None:
     """Make glibc hand back the blocks that it keeps for reuse, which count as resident."""
+    _call_glibc("malloc_trim", 0)
+
+
+def _limit_heap_slack() -> None:
+    """Trimming misses the top of each thread's heap. Keeping that small costs page faults."""
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 12 * MB)
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, 4 << 20)
+
+
+def _call_glibc(function: str, *arguments: int) -> None:
     if sys.platform == "linux":
-        with suppress(AttributeError):
-            library = ctypes.CDLL(None)
-            # Trimming misses the top of each thread's heap, which may grow to 64 MB by default.
-            library.mallopt(_M_TRIM_THRESHOLD, 12 * MB)
-            library.mallopt(_M_MMAP_THRESHOLD, 4 << 20)
-            library.malloc_trim(0)
+        with suppress(AttributeError):  # Another C library.
+            getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 def available_bytes() -> int:

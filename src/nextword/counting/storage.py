@@ -74,7 +74,9 @@ class Scratch:
         self._memory = memory
         self._folder = Path(folder).expanduser() if folder else _usual_folder()
         self._lock = threading.RLock()
-        self._open_file: weakref.ref[_SpillFile] | None = None
+        self._open_files: weakref.WeakValueDictionary[int, _SpillFile] = (
+            weakref.WeakValueDictionary()
+        )
         self._spilled = 0
         self._maps: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
         if folder:
@@ -113,13 +115,14 @@ class Scratch:
         return_freed_memory()
 
     def _spill(self, array: NDArray[Any]) -> Stored:
-        with self._lock, self._explained():
-            file = self._open_file() if self._open_file else None
-            # A file frees its disk when its last array goes. Files grow, so that few are open.
-            if file is None or file.size > max(_SMALLEST_FILE, self._spilled // 16):
-                file = _SpillFile(self._new_file())
-                self._open_file = weakref.ref(file)
-            self._spilled += array.nbytes
+        thread = threading.get_ident()  # Writers to one file would wait for each other.
+        with self._explained():
+            with self._lock:
+                file = self._open_files.get(thread)
+                # A file frees its disk when its last array goes. Files grow, so that few are open.
+                if file is None or file.size > max(_SMALLEST_FILE, self._spilled // 16):
+                    file = self._open_files[thread] = _SpillFile(self._new_file())
+                self._spilled += array.nbytes
             return file.append(array)
 
     def _new_file(self) -> IO[bytes]:
@@ -152,6 +155,10 @@ class _SpillFile:
         return filed
 
     def read_into(self, buffer: memoryview, offset: int) -> None:
+        if hasattr(os, "preadv") and os.preadv(self._stream.fileno(), [buffer], offset) == len(
+            buffer
+        ):
+            return
         with self._lock:
             self._stream.seek(offset)
             self._stream.readinto(buffer)  # type: ignore[attr-defined]

@@ -39,7 +39,7 @@ class Workspace:
     ) -> None:
         self.threads = threads or numba.config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
         self.progress = progress
-        self.memory = Memory(memory)
+        self.memory = Memory(memory, self.threads)
         self.scratch = Scratch(self.memory, scratch)
         """For what only this process will read."""
         self.store: Store = self.scratch

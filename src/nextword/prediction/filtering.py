@@ -36,9 +36,7 @@ class WordFilter:
 
     def permits(self, word: str) -> bool:
         folded = fold(word)
-        return "\n" not in word and bool(
-            are_words(Strings.of([folded]))[0] and self.passes(folded)
-        )
+        return "\n" not in word and bool(are_words(Strings.of([folded]))[0] and self.passes(folded))
 
     def offerable(self, vocabulary: Vocabulary) -> Flags:
         """Return `permits` for every word of a vocabulary."""

@@ -18,6 +18,7 @@ from nextword.errors import NextwordError
 _STAGE = "Reading"
 # Small files are read together, and on a cluster by one job.
 _GROUP_BYTES = 16 * MB
+_BYTES_TO_HOLD_OUT = 8
 
 
 @dataclass
@@ -53,8 +54,9 @@ def ingest(
     if workspace.is_remote:
         parts = workspace.distribute(partial(_read, job), _groups(corpus.sources), lambda _: 0)
     else:
-        blocks = fitting_blocks(joined_blocks(corpus), BYTES_TO_TOKENIZE, workspace)
-        parts = workspace.stream(job, blocks, lambda block: BYTES_TO_TOKENIZE * len(block))
+        cost = BYTES_TO_TOKENIZE + (_BYTES_TO_HOLD_OUT if holdout else 0)
+        blocks = fitting_blocks(joined_blocks(corpus), cost, workspace)
+        parts = workspace.stream(job, blocks, lambda block: cost * len(block))
     for part in parts:
         ingested.add(part)
         workspace.progress(_STAGE, min(ingested.size / total, 0.99))

@@ -60,9 +60,9 @@ def main() -> None:
             f"{name}: median {median:.1f} µs, 99% {slowest:.1f} µs over {len(texts):,} keystrokes; "
             f"{peer_median / median:,.0f}x Onboard"
         )
-        # Each text is made just before its call, as when typing, so it is in the processor's cache.
+        # Making the long text empties the processor's cache, so it is made for both lengths.
         for label, length in [("a paragraph of 600 characters", 600), ("1 MB", 1_000_000)]:
-            taken = [microseconds(predictor, [whole[end - length : end]]) for end in ends]
+            taken = [microseconds(predictor, [whole[:end][-length:]]) for end in ends]
             print(f"  after {label}: {np.median(taken):.1f} µs")
         predict = (NEXTWORD, "predict", "thanks for the", "--model", model)
         with tempfile.TemporaryDirectory() as empty_cache:

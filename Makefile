@@ -3,6 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --locked
 NLTK_DATA ?= .tools/nltk/lib/nltk_data
+WORD_LIST ?= /usr/share/dict/american-english
 
 .PHONY: run test lint starter
 
@@ -20,7 +21,7 @@ lint: $(UV)
 	$(RUN) lint-imports
 
 starter: $(UV) $(NLTK_DATA)
-	$(RUN) python -m starter.build $(NLTK_DATA)
+	$(RUN) python -m starter.build $(NLTK_DATA) $(WORD_LIST)
 
 $(UV):
 	$(PYTHON) -m venv .tools

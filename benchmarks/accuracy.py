@@ -1,14 +1,13 @@
 """Measure accuracy in each language, with and without the ranker, and that of the starter model.
 
-python benchmarks/accuracy.py CORPUS WORK
+uv run python -m benchmarks.accuracy CORPUS WORK
 """
 
 import argparse
 from pathlib import Path
 
-from processes import unpacked
-
 import nextword
+from benchmarks.processes import unpacked
 
 LOCALES = ("en_US", "de_DE", "fi_FI", "ru_RU")
 FIGURES = ("top1", "top3", "saved", "cased", "p50_us", "p99_us")

@@ -84,12 +84,23 @@ def seconds_to_first_answer(arguments: list[object]) -> float:
             return time.perf_counter() - began
 
 
-def measure_keys(page: Page) -> None:
+def key_delays(page: Page, text: str) -> dict[str, list[float]]:
+    """Type a text, and return each key's milliseconds to its letter and to its suggestions."""
     page.evaluate(_TIME_KEYS)
-    page.keyboard.type(TEXT, delay=KEY_INTERVAL_MS)
+    session = page.context.new_cdp_session(page)
+    for letter in text:
+        # Playwright's own keyboard presses no key for a letter that a US layout lacks.
+        session.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": letter, "text": letter})
+        session.send("Input.dispatchKeyEvent", {"type": "keyUp", "key": letter})
+        page.wait_for_timeout(KEY_INTERVAL_MS)
+    return page.evaluate("delays")
+
+
+def measure_keys(page: Page) -> None:
+    measured = key_delays(page, TEXT)
     targets = {"suggestions": "median at most 20 ms", "letter": "none; the browser's own delay"}
     for painted, target in targets.items():
-        delays = page.evaluate("delays")[painted]
+        delays = measured[painted]
         slow = statistics.quantiles(delays, n=20)[-1]
         figure = f"median {statistics.median(delays):.1f} ms, p95 {slow:.1f} ms, {len(delays)} keys"
         report(f"Key press to painted {painted}", figure, target)

@@ -1,6 +1,6 @@
 """Time the corpus report, time its counting beside scikit-learn, and check its counts.
 
-python benchmarks/explore.py CORPUS [WORK]
+uv run python -m benchmarks.explore CORPUS [WORK]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from processes import NEXTWORD, median_run, run, unpacked
+from benchmarks.processes import NEXTWORD, median_run, run, unpacked
 
 ORDERS = range(1, 6)
 # scikit-learn holds every n-gram as a Python string, so the whole corpus would not fit in memory.

@@ -1,6 +1,6 @@
 """Time a keystroke beside Onboard, and a whole `nextword predict` process.
 
-python benchmarks/keystrokes.py CORPUS WORK
+    uv run python -m benchmarks.keystrokes CORPUS WORK
 
 WORK holds the models that training.py left there. Onboard's is made on the first run, in minutes.
 """
@@ -13,9 +13,9 @@ import time
 from pathlib import Path
 
 import numpy as np
-from processes import NEXTWORD, median_run, run, unpacked
 
 import nextword
+from benchmarks.processes import NEXTWORD, median_run, run, unpacked
 
 LINES_A_FILE = 400
 PEER_KEYSTROKES = 1000

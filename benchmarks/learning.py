@@ -1,6 +1,6 @@
 """Measure what learning 20,000 words of an author saves on other text of theirs.
 
-python benchmarks/learning.py GUTENBERG [MODEL]
+    uv run python -m benchmarks.learning GUTENBERG [MODEL]
 
 GUTENBERG is the folder corpora/gutenberg of nltk_data. Without MODEL, the starter model is used.
 The weights were tuned on Chesterton, so he is not among the authors here.

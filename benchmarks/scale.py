@@ -1,6 +1,6 @@
 """Time training on large and odd inputs, under memory caps that a watcher enforces.
 
-python benchmarks/scale.py CORPUS WORK KENLM_BIN [ROW ...]
+    uv run python -m benchmarks.scale CORPUS WORK KENLM_BIN [ROW ...]
 
 The first run writes about 3 GB of synthetic text into WORK, which later runs reuse.
 """
@@ -23,8 +23,9 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 import psutil
-from processes import NEXTWORD, run, unpacked, wait_for
-from training import write_tokens
+
+from benchmarks.processes import NEXTWORD, run, unpacked, wait_for
+from benchmarks.training import write_tokens
 
 PIECE_WORDS = 11_500_000
 PLAIN = ("--order", 5, "--prune", "0,0,1", "--no-ranker")

@@ -1,6 +1,6 @@
 """Measure models of a given size, with and without the ranker, and time `nextword compare`.
 
-python benchmarks/small_models.py CORPUS WORK
+uv run python -m benchmarks.small_models CORPUS WORK
 """
 
 import argparse
@@ -8,9 +8,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from processes import NEXTWORD, run, unpacked
-
 import nextword
+from benchmarks.processes import NEXTWORD, run, unpacked
 
 TOP3_TARGETS = {"1MB": None, "5MB": 26.5, "28MB": 29.0}
 COMPARE_TARGET_SECONDS = 300

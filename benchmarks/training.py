@@ -1,6 +1,6 @@
 """Time training beside KenLM, and compare the models' sizes and perplexities.
 
-python benchmarks/training.py CORPUS WORK KENLM_BIN
+uv run python -m benchmarks.training CORPUS WORK KENLM_BIN
 """
 
 import argparse
@@ -9,7 +9,7 @@ import subprocess
 from multiprocessing import Pool
 from pathlib import Path
 
-from processes import NEXTWORD, median_run, run, unpacked
+from benchmarks.processes import NEXTWORD, median_run, run, unpacked
 
 TRAIN = (NEXTWORD, "train", "--order", 5, "--prune", "0,0,1")
 

@@ -1,6 +1,6 @@
 """Measure typo tolerance: what it finds, how fast, and what it costs on clean text.
 
-python benchmarks/typos.py CORPUS en.nextword
+    uv run python -m benchmarks.typos CORPUS en.nextword
 
 CORPUS is a folder with dev/en_US.*.txt.
 """

@@ -1,4 +1,4 @@
-"""Build the starter model: `make starter`, or `python -m starter.build NLTK_DATA_FOLDER`."""
+"""Build the starter model: `make starter`, or `python -m starter.build NLTK_DATA WORD_LIST`."""
 
 import argparse
 import lzma
@@ -8,25 +8,28 @@ from pathlib import Path
 import nextword
 from nextword.prediction.predictor import STARTER_MODEL
 from starter.open_text import masc, movie_reviews, state_of_the_union
+from starter.spelling import Spelling
 
-MAX_BYTES = 12_000_000
 GENERATED = Path(__file__).with_name("generated.txt.xz")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nltk_data", type=Path)
-    corpora = parser.parse_args().nltk_data / "corpora"
-    sources = [list(read(corpora)) for read in (masc, state_of_the_union, movie_reviews)]
-    if not all(sources):
+    parser.add_argument("word_list", type=Path, help="american-english, of Debian's wamerican")
+    parser.add_argument("--output", type=Path, default=STARTER_MODEL)
+    arguments = parser.parse_args()
+    corpora = arguments.nltk_data / "corpora"
+    *cased, reviews = (list(read(corpora)) for read in (masc, state_of_the_union, movie_reviews))
+    if not (all(cased) and reviews):
         parser.error(f"{corpora} must hold masc_tagged, state_union and movie_reviews")
-    if GENERATED.exists():
-        sources.append(lzma.decompress(GENERATED.read_bytes()).decode().splitlines())
-    lines = (line for line in chain(*sources) if line.strip())
-    model = nextword.train(lines, STARTER_MODEL, lang="en", prune="0,0,1").model
-    print(f"{STARTER_MODEL}: {model.file.size:,} bytes")
-    if model.file.size > MAX_BYTES:
-        parser.exit(1, f"That is over the limit of {MAX_BYTES:,}.\n")
+    cased.append(lzma.decompress(GENERATED.read_bytes()).decode().splitlines())
+
+    spelling = Spelling(arguments.word_list.read_text("utf-8").split(), chain(*cased))
+    text = (spelling.screen(line) for line in chain(*cased, reviews) if line.strip())
+    lines = chain(text, spelling.missing_words())
+    model = nextword.train(lines, arguments.output, lang="en", max_size="12MB").model
+    print(f"{arguments.output}: {model.file.size:,} bytes, {len(model.vocabulary):,} tokens")
 
 
 if __name__ == "__main__":

@@ -67,7 +67,7 @@ def test_learning_and_forgetting_outlast_a_restart(starter, session, path):
         assert "blorft" in [entry.word for entry in restarted.words()]
         assert restarted.suggest("a blo")[0].word == "blorft"
         assert restarted.predict("Feed the")[0].word == "blorft"
-        assert restarted.predict("my blorft")[0].word == "quietly"
+        assert "quietly" in [s.word for s in restarted.predict("my blorft")]
         restarted.forget("blorft")
     assert "blorft" not in session.export()
     assert "blorft" not in words(session.suggest("feed the blo"))

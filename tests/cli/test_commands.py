@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -35,6 +36,19 @@ def test_phrases_from_standard_input(command, model):
 def test_a_list_of_blocked_words(command, model):
     Path("block.txt").write_text("Fox\r\n", encoding="utf-16")
     assert command("predict", "the red", "-m", model, "--block", "block.txt").out.startswith("hen")
+
+
+@pytest.mark.parametrize("option", ["--block", "--allow", "--replacements"])
+def test_a_list_may_be_empty(command, model, option):
+    Path("list.txt").write_text("\n")
+    assert command("predict", "the red", "-m", model, option, "list.txt").out.startswith("fox")
+
+
+def test_output_is_utf8_in_any_locale(command, model, monkeypatch):
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    monkeypatch.setattr(sys, "stdout", pipe)
+    assert command("predict", "the red", "-m", model, "--choices", "лиса").status == 0
+    assert "лиса".encode() in pipe.buffer.getvalue()
 
 
 def test_evaluate(command, model):

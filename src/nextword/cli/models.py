@@ -58,7 +58,6 @@ def load_options(
 def _words(path: Path | None) -> list[str]:
     if path is None:
         return []
-    from nextword.corpus import Reading, open_corpus
+    from nextword.corpus.opening import open_list
 
-    sources = open_corpus(path, Reading(lang="mixed", format="text")).sources
-    return [block.decode() for source in sources for block in source.blocks()]
+    return [block.decode() for source in open_list(path) for block in source.blocks()]

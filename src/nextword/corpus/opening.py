@@ -8,7 +8,7 @@ from nextword.corpus.filters import add_cleaning
 from nextword.corpus.inputs import Found, Inputs, find
 from nextword.corpus.reading import MIXED, Reading
 from nextword.corpus.source import Source, examine
-from nextword.corpus.streams import NoTextError
+from nextword.corpus.streams import EmptyError, NoTextError
 from nextword.errors import NextwordError
 from nextword.text.cleaning import Cleaner, Cleaning
 from nextword.text.language import language_of
@@ -56,6 +56,14 @@ def open_corpus(
     """
     reading = reading or Reading()
     return open_found(find(inputs, reading.column), reading, cleaning)
+
+
+def open_list(inputs: Inputs) -> list[Source]:
+    """Open a list that the user keeps, such as of blocked words. It may be empty as yet."""
+    try:
+        return open_corpus(inputs, Reading(lang=MIXED, format="text")).sources
+    except EmptyError:
+        return []
 
 
 def open_found(inputs: list[Found], reading: Reading, cleaning: Cleaning | None) -> Corpus:

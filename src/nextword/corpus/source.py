@@ -12,7 +12,7 @@ from nextword.corpus.layouts import Layout, find_layout
 from nextword.corpus.lines import BLOCK_SIZE, blocks_of, lines_of, paragraphs_of
 from nextword.corpus.reading import Reading
 from nextword.corpus.repairs import repair
-from nextword.corpus.streams import NoTextError
+from nextword.corpus.streams import EmptyError, NoTextError
 from nextword.errors import NextwordError
 
 Filter = Callable[[Iterable[bytes], Counter[str]], Iterator[bytes]]
@@ -94,7 +94,7 @@ def examine(found: Found, reading: Reading) -> tuple[Source, str]:
         if not found.strings:
             layout = find_layout(lines, name, reading, is_whole=has_all_lines)
     elif has_all_lines:
-        raise NoTextError(f"{name} is empty.")
+        raise EmptyError(f"{name} is empty.")
     if layout:
         documents: list[str] = []
         with nullcontext() if has_all_lines else suppress(NextwordError):  # It may end mid-row.

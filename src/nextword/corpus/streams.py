@@ -31,6 +31,10 @@ class NoTextError(NextwordError):
     """An empty or binary file: a fault when named, but merely skipped when found in a folder."""
 
 
+class EmptyError(NoTextError):
+    """A file holds nothing but white space."""
+
+
 @contextmanager
 def explained(name: str) -> Iterator[None]:
     """Turn the failures of reading into messages."""

@@ -55,10 +55,10 @@ def _entries(table: Mapping[str, str] | PathLike) -> Iterator[tuple[str, str, st
 
 
 def _read(path: PathLike) -> Iterator[tuple[str, str, str]]:
-    from nextword.corpus import Reading, open_corpus
     from nextword.corpus.lines import lines_of
+    from nextword.corpus.opening import open_list
 
-    for source in open_corpus(path, Reading(lang="mixed", format="text")).sources:
+    for source in open_list(path):
         for number, line in enumerate(lines_of(source.blocks()), 1):
             place, cells = f"Line {number:,} of {source.name}", _cells(line)
             if not cells or cells[0].startswith("#") or line.startswith("sep="):

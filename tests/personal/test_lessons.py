@@ -27,6 +27,10 @@ def test_phrases_stay_within_a_line_and_hide_numbers_and_addresses():
         "aXbYcz",
         "z" * 50,
         "password is correct horse battery",
+        "password for the wifi in the upstairs office changed, so the new password is correct "
+        "horse battery staple",
+        "password " + "x" * 77 + " wifi-password is correct horse",
+        "password or PIN? sunshine",
         "PIN: sunshine",
         "password? sunshine",
         "Passwort lautet Sonne",

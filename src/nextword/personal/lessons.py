@@ -21,9 +21,13 @@ _NAMES_OF_SECRETS = (
     r"pass(?:word|phrase|code|wd|wort)s?|pwd?|pin|(?:api|secret|private) key|(?:access|auth) token"
     r"|(?:recovery|seed) phrase|kennwort|geheimzahl|salasana\w*|tunnuslu\w+|парол\w+|пин"
 )
-# What follows such a name may be a secret, to the end of the sentence.
+_NAME = rf"\b({_NAMES_OF_SECRETS})\b(?:\s*[:=?]\s*)?"
+_IN_SENTENCE = r"(?:(?![.!?]\s)[^\n])"
+# What follows such a name may be a secret, to the end of the sentence. A second name within the
+# reach of the first starts the reach anew.
 _ANNOUNCED = re.compile(
-    rf"(?i)\b({_NAMES_OF_SECRETS})\b(?:\s*[:=?]\s*)?(?:(?![.!?]\s)[^\n]){{0,80}}\S*"
+    rf"(?i){_NAME}(?:(?:{_IN_SENTENCE}{{0,80}}?|{_IN_SENTENCE}{{80}}\S*?){_NAME})*"
+    rf"{_IN_SENTENCE}{{0,80}}\S*"
 )
 _CHUNK = re.compile(r"\S+")
 _LETTER, _CODE_MARK = re.compile(r"[^\W\d_]"), re.compile(r"[\d_]")
@@ -76,6 +80,12 @@ class Lesson:
 def as_context(token: str) -> str:
     """Return a token of `tokenize` as it stands in a phrase."""
     return LINE_START if token == MARKERS[END] else token
+
+
+def open_announcement(text: str) -> str:
+    """Return what to put before the sequel of a text that stops where a secret may follow."""
+    names = [match[1] for match in _ANNOUNCED.finditer(text) if match.end() == len(text)]
+    return f"{names[0]}: " if names else ""
 
 
 def _without_secrets(text: str) -> str:

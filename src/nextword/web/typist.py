@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from nextword.errors import NextwordError
+from nextword.personal.lessons import open_announcement
 from nextword.prediction.session import Session
 from nextword.web.limits import MAX_GUEST_BLOCKS
 from nextword.web.site import Site
@@ -18,6 +19,7 @@ class Typist:
         self.home = site.predictor().without_neural().session(personal=personal)
         """The session through which the visitor's words are read and changed."""
         self._others: dict[tuple[str, bool], Session] = {}
+        self._announcement = ""
 
     @property
     def is_owner(self) -> bool:
@@ -34,6 +36,13 @@ class Typist:
             for entry in [] if self.is_owner else self.home.words():
                 session.block(entry.word)
         return self._others[model, neural]
+
+    def learn(self, model: str, piece: str) -> None:
+        """The page sends its text in pieces, and one may name a secret that the next one holds."""
+        if self.is_owner:
+            text = self._announcement + piece
+            self._announcement = open_announcement(text)
+            self.session(model).learn(text)
 
     def change(self, action: Action, word: str) -> None:
         if not self.is_owner:

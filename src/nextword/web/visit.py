@@ -141,7 +141,7 @@ class Visit:
         self.typist.change(change.action, change.word)
 
     def _learn(self, lesson: Lesson) -> None:
-        self.typist.session(self._model).learn(lesson.text)
+        self.typist.learn(self._model, lesson.text)
 
     def _pause(self, pause: Pause) -> None:
         self.typist.home.paused = pause.paused

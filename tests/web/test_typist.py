@@ -1,0 +1,26 @@
+from contextlib import closing
+
+import pytest
+
+from nextword.web.site import Site
+from nextword.web.typist import Typist
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_secret"),
+    [
+        ("Password:\n", True),
+        ("The password? ", True),
+        ("My password is ", True),
+        ("I lost my password. ", False),
+    ],
+)
+def test_a_secret_is_withheld_when_its_name_came_in_the_piece_before(
+    starter, tmp_path, opening, is_secret
+):
+    with closing(Typist(Site({"en": starter}), tmp_path / "me.db")) as typist:
+        for piece in (opening, "good morning. ", "Thank you. "):
+            typist.learn("en", piece)
+        learned = {entry.word.lower() for entry in typist.home.words()}
+    assert "thank" in learned
+    assert ("morning" not in learned) == is_secret

@@ -21,3 +21,10 @@ def test_words_are_drawn_by_their_probability(trained):
     assert {word: drawn[word] / 10_000 for word in writable} == pytest.approx(
         {word: p / sum(writable.values()) for word, p in writable.items()}, abs=0.015
     )
+
+
+def test_a_word_with_inner_capitals_opens_a_sentence_as_it_is(trained):
+    predictor = trained(["My new iPhone is here", "iPhone is here"] * 5)
+    openings = {line.split()[0] for line in islice(nextword.generate(predictor), 50)}
+    assert "iPhone" in openings
+    assert "IPhone" not in openings

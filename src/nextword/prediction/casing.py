@@ -19,7 +19,7 @@ def casing_at(cursor: Cursor) -> Callable[[str], str]:
         return str.upper
     if typed:
         return lambda word: _as_typed(word, typed)
-    return _open_sentence if starts_sentence(cursor.text) else str
+    return open_sentence if starts_sentence(cursor.text) else str
 
 
 def _is_shouting(text: str) -> bool:
@@ -47,5 +47,5 @@ def _as_typed(word: str, typed: str) -> str:
     return capitalise(word) if typed[0].isupper() else word
 
 
-def _open_sentence(word: str) -> str:
+def open_sentence(word: str) -> str:
     return capitalise(word) if word.islower() else word

@@ -20,10 +20,11 @@ from nextword.model.trie import (
     word_at,
 )
 from nextword.model.vocabulary import CaseExceptions, shape_after
+from nextword.prediction.casing import open_sentence
 from nextword.prediction.predictor import Predictor
 from nextword.text.characters import Bytes
 from nextword.text.sentences import starts_sentence
-from nextword.text.shapes import capitalise, reshape
+from nextword.text.shapes import reshape
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, START
 
@@ -60,7 +61,7 @@ def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterat
         for word, shape in zip(words.tolist(), shapes.tolist(), strict=True):
             spelling = reshape(spellings[word], shape)
             line += "" if clings[word] or not line else " "
-            line += capitalise(spelling) if starts_sentence(line) else spelling
+            line += open_sentence(spelling) if starts_sentence(line) else spelling
         yield line
 
 

@@ -12,6 +12,7 @@ from web.serving import running
 
 from nextword import NextwordError
 from nextword.cli.app import run_app
+from nextword.prediction.predictor import STARTER_MODEL
 from nextword.web.site import name_models
 
 
@@ -43,6 +44,14 @@ def test_a_bundle_overwrites_nothing_and_holds_no_personal_words(bundle, tmp_pat
         run_app(bundle=bundle)
     with pytest.raises(NextwordError, match="--personal"):
         run_app(bundle=tmp_path / "new", personal=tmp_path / "me.db")
+
+
+def test_a_model_may_be_named_from_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(STARTER_MODEL.parent))
+    monkeypatch.setattr("nextword.web.bundle.write_wheel", lambda folder: folder / "none.whl")
+    run_app(model=[Path("~", STARTER_MODEL.name)], bundle=tmp_path)
+    assert (tmp_path / "models" / STARTER_MODEL.name).is_file()
 
 
 def test_models_with_one_file_name_are_told_apart():

@@ -39,7 +39,8 @@ def write_bundle(folder: Path, site: Site, options: Mapping[str, Any]) -> None:
             raise NextwordError(f"{folder} is not empty. Name a new folder, or empty this one.")
         (folder / "models").mkdir(parents=True)
         for name, predictor in site.models.items():
-            shutil.copyfile(predictor.model.file.name, folder / f"models/{name}.nextword")
+            model = Path(predictor.model.file.name).expanduser()
+            shutil.copyfile(model, folder / f"models/{name}.nextword")
         if site.report:
             shutil.copyfile(site.report, folder / "report.html")
         wheel = f"./{write_wheel(folder).name}{'[neural]' if neural else ''}"

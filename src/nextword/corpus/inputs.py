@@ -51,7 +51,7 @@ def find(inputs: Inputs, column: str | None) -> list[Found]:
     if isinstance(inputs, set | frozenset):
         inputs = sorted(inputs, key=str)
     if isinstance(inputs, list | tuple):
-        return [_spool_strings(inputs)] if are_sentences(inputs) else _find_named(inputs)
+        return [_spool_strings(inputs)] if _are_sentences(inputs) else _find_named(inputs)
     if not isinstance(inputs, Iterable):
         raise NextwordError(f"Give file names or strings to read, not {type(inputs).__name__}.")
     items = iter(inputs)
@@ -63,7 +63,7 @@ def find(inputs: Inputs, column: str | None) -> list[Found]:
     return [_spool_strings(itertools.chain(first, items))]
 
 
-def are_sentences(items: list[Any] | tuple[Any, ...]) -> bool:
+def _are_sentences(items: list[Any] | tuple[Any, ...]) -> bool:
     """Tell a list of texts from a list of names, taking any doubt to mean names."""
     if len(items) < 2 or any(isinstance(item, os.PathLike) for item in items):
         return False

@@ -17,6 +17,7 @@ from nextword.files import PathLike
 from nextword.prediction.neural import open_mixture
 from nextword.prediction.predictor import Predictor
 from nextword.progress import Progress, silent
+from nextword.training.commands import as_arguments
 from nextword.training.methods import METHODS
 from nextword.training.options import Options, check_whole, sort_options
 
@@ -156,7 +157,7 @@ class _Contest:
     def _cleanings(self) -> Iterator[_Row]:
         options = replace(self._options, ranker=False)
         for changes in _CLEANINGS:
-            flags = " ".join("--" + name.replace("_", "-") for name in changes)
+            flags = " ".join(as_arguments(changes))
             cleaning = replace(self._bench.cleaning, **changes)
             if cleaning == self._bench.cleaning:
                 continue

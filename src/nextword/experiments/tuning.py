@@ -1,16 +1,13 @@
 """Choosing a method's order, pruning and parameter by k-fold cross-validation."""
 
-import os
-import shlex
 import statistics
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from nextword.corpus import Cleaning, Inputs, Reading
-from nextword.corpus.inputs import are_sentences
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures
 from nextword.experiments.bench import Bench, open_bench
@@ -27,6 +24,7 @@ from nextword.experiments.results import (
 )
 from nextword.files import PathLike
 from nextword.progress import Progress, silent
+from nextword.training.commands import changed_options, train_command
 from nextword.training.methods import METHODS
 from nextword.training.options import Options, check_whole, sort_options
 
@@ -105,6 +103,7 @@ def tune(
             best = leader if lead(leader.hits, best.hits).interval[0] > 0 else best
         test, train = sample.split(min(test_words / folds, MOST_TEST_SHARE * sample.words))
         curve = learning_curve(bench, train, test, best.options, progress)
+    advised = changed_options(reading, cleaning, chosen) | best.settings
     figures = {
         "method": chosen.method,
         "folds": folds,
@@ -114,7 +113,7 @@ def tune(
         "trials": [trial.figures(best) for trial in trials],
         "learning_curve": curve,
         "best": best.settings,
-        "command": _train_command(inputs, _changed(reading, cleaning, chosen) | best.settings),
+        "command": train_command(inputs, bench.corpus, advised),
         "notes": bench.corpus.notes(),
         "repairs": bench.corpus.repairs(),
     }
@@ -175,28 +174,3 @@ def _smallest_of_the_best(trials: list[_Trial]) -> _Trial:
     gaps = ((trial, lead(leader.hits, trial.hits)) for trial in trials)
     close = (trial for trial, gap in gaps if gap.value <= gap.error)
     return min(close, key=lambda trial: sum(trial.sizes))
-
-
-def _changed(*groups: Any) -> Figures:
-    values = ((option, getattr(group, option.name)) for group in groups for option in fields(group))
-    return {option.name: value for option, value in values if value != option.default}
-
-
-def _train_command(inputs: Inputs, options: Mapping[str, Any]) -> str:
-    words = ["nextword", "train", *_names(inputs), "-o", "model.nextword"]
-    for name, value in options.items():
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            words.append(f"--{flag}" if value else f"--no-{flag}")
-        elif value is not None:
-            words += [f"--{flag}", str(value)]
-    return shlex.join(words)
-
-
-def _names(inputs: Inputs) -> list[str]:
-    """Return the inputs as a command would name them, or a blank for text that has no name."""
-    items: list[Any] = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
-    if not all(isinstance(item, str | os.PathLike) for item in items) or are_sentences(items):
-        return ["INPUT"]
-    names = map(os.fspath, items)
-    return [f"./{name}" if name.startswith("-") and name != "-" else name for name in names]

@@ -4,7 +4,7 @@ from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.exploration.findings import findings
 from nextword.exploration.frequencies import Figures
 from nextword.exploration.parts import ALL
-from nextword.exploration.sections.advice import advice, option_arguments
+from nextword.exploration.sections.advice import advice
 from nextword.exploration.sections.associations import collocations, correlations
 from nextword.exploration.sections.branches import branches
 from nextword.exploration.sections.contrast import keyness, overlap
@@ -16,6 +16,7 @@ from nextword.exploration.sections.sentiment import sentiment
 from nextword.exploration.sections.size import size
 from nextword.exploration.sections.tail import long_tail
 from nextword.exploration.study import Study
+from nextword.training.commands import as_arguments, changed_options
 
 _SECTIONS = (
     size,
@@ -45,7 +46,7 @@ def gather_figures(study: Study, inputs: Inputs, reading: Reading, cleaning: Cle
             view.update(own)
     figures = {
         "language": study.corpus.language,
-        "options": option_arguments(reading) + option_arguments(cleaning),
+        "options": as_arguments(changed_options(reading, cleaning)),
         "sampled": any((reading.sample, reading.sample_lines, reading.first_lines)),
         "notes": study.corpus.notes(),
         "sources": [

@@ -1,9 +1,5 @@
 """How large a model of this corpus would be, and the command that trains it."""
 
-import os
-import shlex
-from dataclasses import fields
-
 import numpy as np
 
 from nextword.corpus import Cleaning, Inputs, Reading
@@ -12,6 +8,7 @@ from nextword.exploration.ngrams import ORDER
 from nextword.exploration.study import Study
 from nextword.model.packing import level_cells
 from nextword.model.vocabulary import pack_vocabulary
+from nextword.training.commands import changed_options, train_command
 from nextword.training.options import Options
 
 COMFORTABLE_MB = 100
@@ -44,32 +41,6 @@ def advice(study: Study, inputs: Inputs, reading: Reading, cleaning: Cleaning) -
         and Options(order=ORDER, prune=candidate["prune"]).thresholds(0) >= usual
     ]
     best = next((c for c in candidates if c["megabytes"] <= COMFORTABLE_MB), candidates[-1])
-    command = [
-        *("nextword", "train", *_input_arguments(inputs, study), "-o", "model.nextword"),
-        *("--order", str(ORDER), "--prune", best["prune"]),
-        *option_arguments(reading),
-        *option_arguments(cleaning),
-    ]
-    return {"models": models, "recommended": best, "command": shlex.join(command)}
-
-
-def option_arguments(options: Reading | Cleaning) -> list[str]:
-    """Return the options that differ from the defaults, as on the command line."""
-    arguments = []
-    for option in fields(options):
-        flag, value = f"--{option.name.replace('_', '-')}", getattr(options, option.name)
-        if value != option.default:
-            arguments += [flag] if value is True else [flag, str(value)]
-    return arguments
-
-
-def _input_arguments(inputs: Inputs, study: Study) -> list[str]:
-    if any(source.is_from_python for source in study.corpus.sources):
-        return ["YOUR_TEXT.txt"]
-    if isinstance(inputs, str | os.PathLike):
-        inputs = [inputs]
-    if isinstance(inputs, list | tuple):
-        names = [os.fspath(name) for name in inputs]
-    else:  # An iterator of paths is used up by now.
-        names = [source.name for source in study.corpus.sources]
-    return [f"./{name}" if name.startswith("-") and name != "-" else name for name in names]
+    chosen = {"order": ORDER, "prune": best["prune"]} | changed_options(reading, cleaning)
+    command = train_command(inputs, study.corpus, chosen)
+    return {"models": models, "recommended": best, "command": command}

@@ -109,6 +109,17 @@ def test_branches_take_in_trigrams_seen_once(explored):
     assert [(tree["text"], tree["count"]) for tree in chosen] == [("said", 3), ("walrus", 0)]
 
 
+def test_branches_add_no_rows_to_the_tables(explored):
+    lines = ["he said yes", "he said yes", "he ran home", "we sang"]
+    assert explored({"a": lines}, table_rows=9).tables["2grams"]["text"] == ["he said", "said yes"]
+
+
+def test_the_advised_command_turns_a_switch_off_by_its_name(explored):
+    figures = explored({"a": ["good day"]}, repair=False).figures
+    assert figures["advice"]["command"].endswith(" --no-repair")
+    assert figures["options"][-1] == "--no-repair"
+
+
 def test_duplicates_are_found_across_sources(explored, monkeypatch):
     monkeypatch.setattr(quality, "_DIGESTS_AT_ONCE", 2)
     sources = {"a": ["good day", "", "", "good day ", "one"], "b": ["good day", "two", "one"]}

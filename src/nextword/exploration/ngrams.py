@@ -88,6 +88,11 @@ def frequent_from(words: Counts | int) -> Counts:
     return np.maximum(3, words // 100_000)
 
 
+def tabled_from(lexicon: Lexicon, table_rows: int) -> int:
+    """Return the least count of an n-gram in a table. Only the branches list rarer ones."""
+    return 1 if lexicon.counts[-1].sum() <= table_rows else 2
+
+
 def gather_ngrams(
     survey: Survey, lexicon: Lexicon, roots: Sequence[int], table_rows: int, workspace: Workspace
 ) -> Ngrams:
@@ -95,7 +100,7 @@ def gather_ngrams(
     layout = RowLayout.fitting(ORDER, len(lexicon.words))
     shapes = shapes_of(lexicon.vocabulary.spellings)
     totals = lexicon.counts.sum(axis=1)
-    least = 1 if totals[-1] <= table_rows else 2
+    least = tabled_from(lexicon, table_rows)
 
     def examine(partition: Partition) -> Ngrams:
         rows, sizes = partition

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nextword.errors import NextwordError
 from nextword.exploration.frequencies import top
-from nextword.exploration.ngrams import ORDER
+from nextword.exploration.ngrams import ORDER, tabled_from
 from nextword.exploration.study import Study
 from nextword.files import PathLike, check_target, replacing
 
@@ -27,11 +27,14 @@ class Tables(Mapping[str, Table]):
         self._listed = {name: study.ngrams.listed(order) for name, order in _ORDERS.items()}
         self._labels = [part.label for part in study.parts] if len(study.parts) > 1 else []
         self._most_rows = most_rows
+        self._least = tabled_from(study.lexicon, most_rows)
 
     def __getitem__(self, name: str) -> Table:
         listed = self._listed[name]
-        most_rows = len(self._words) if name == "words" else self._most_rows
-        words, counts = listed.take(top(listed.counts[-1], most_rows))
+        totals, most_rows = listed.counts[-1], len(self._words)
+        if name != "words":
+            totals, most_rows = totals * (totals >= self._least), self._most_rows
+        words, counts = listed.take(top(totals, most_rows))
         columns = [map(self._words.__getitem__, place) for place in words.tolist()]
         return {
             "text": list(map(" ".join, zip(*columns, strict=True))),

@@ -7,10 +7,13 @@ from tiny_llama import write_tiny_llama
 
 import nextword
 from nextword import NextwordError
+from nextword.corpus import Cleaning, Reading
+from nextword.experiments.bench import open_bench
 from nextword.experiments.classifiers import Examples, fit_classifiers
 from nextword.experiments.results import accuracy, lead
 from nextword.prediction.neural.mixture import Mixture
 from nextword.training.methods import METHODS
+from nextword.training.options import Options
 
 ANIMALS = {"fox": "runs", "owl": "hoots", "eel": "swims"}
 
@@ -106,6 +109,13 @@ def test_a_paired_lead_is_surer_than_either_accuracy():
     assert lead(better, rival).error < accuracy(better).error / 4
 
 
+def test_models_are_trained_on_the_lines_as_they_were_read():
+    lines, options = [f"salt &amp; pepper {n}" for n in range(30)], Options(ranker=False)
+    with open_bench(iter(lines), Reading(repair=False), Cleaning(), options) as bench:
+        predictor = bench.train(bench.lines, options).predictor
+    assert "amp" in predictor.model.vocabulary.words.tolist()
+
+
 def test_tune_finds_the_lowest_order_that_sees_far_enough(tmp_path):
     path = tmp_path / "my text; $HOME.txt"
     lines = [f"{a} is {verb}" for a, verb in zip("abcdefgh", "stuvwxyz", strict=True)] * 30
@@ -131,7 +141,7 @@ def test_tune_prefers_the_smaller_of_equal_models():
     lines = [f"{a}{b} is here" for a in "abcdef" for b in "abcdef"]
     figures = nextword.tune(iter(lines), orders=[4, 2], prunings=[0], folds=2, method="backoff")
     assert figures["best"] == {"order": 2, "prune": "0"}
-    assert " INPUT " in figures["command"]
+    assert " YOUR_TEXT.txt " in figures["command"]
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,8 @@ class Bench:
                 f"Cannot write {self._scratch}: {error.strerror}. Set TMPDIR to another folder."
             ) from error
         began = time.perf_counter()
-        reading = Reading(lang=self.corpus.language or MIXED, encoding="utf-8", format="text")
+        language = self.corpus.language or MIXED
+        reading = Reading(lang=language, encoding="utf-8", format="text", repair=False)
         corpus = open_corpus(self._scratch, reading, cleaning)
         corpus.sources[0].name = describe_sources(self.corpus)  # For errors.
         return corpus, began

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import reference
+from language_samples import SAMPLES
 from typer.testing import CliRunner
 
 import nextword
@@ -113,6 +114,13 @@ def test_cleaning_must_agree(train, text):
 def test_what_cannot_be_added_up_is_refused(train, text, counting, training, message):
     with pytest.raises(NextwordError, match=message):
         train(FIXTURE, counted(text("a.txt", FIXTURE_LINES), **counting), **training)
+
+
+def test_text_in_another_language_is_refused_under_cleaning_too(train, text):
+    file = counted(text("a.txt", FIXTURE_LINES), lang="en", drop_stop_words=True)
+    train(file, text("short.txt", ["gate 9"]), drop_stop_words=True)
+    with pytest.raises(NextwordError, match="several languages"):
+        train(file, text("b.txt", SAMPLES["de"]), drop_stop_words=True)
 
 
 def test_other_files_are_not_overwritten(text):

@@ -1,10 +1,10 @@
 """Opening inputs of which some may be count files, and checking that they can be added up."""
 
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from nextword.corpus import Cleaning, Corpus, Inputs, Reading
+from nextword.corpus import Cleaning, Corpus, Inputs, Reading, Source
 from nextword.corpus.filters import add_cleaning
 from nextword.corpus.inputs import find
 from nextword.corpus.opening import open_found
@@ -12,6 +12,7 @@ from nextword.corpus.reading import MIXED
 from nextword.counting.file import CountFile, Origin, is_count_file
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.training.commands import as_arguments
 from nextword.training.ingest import Ingested, ingest
 from nextword.training.options import Options
 
@@ -46,15 +47,15 @@ def open_material(
             "Leave out that option, or train on the text."
         )
     languages = {file.origin.language: file.name for file in files}
+    sources: list[Source] = []
+    skipped: list[str] = []
     if texts:
-        # Cleaning must know the language, though the new text be too short to tell it.
-        lang = reading.lang or (files[0].origin.language if cleaning.chosen() else None)
-        corpus = open_found(texts, replace(reading, lang=lang), cleaning)
-        languages.setdefault(corpus.language, corpus.sources[0].name)
-        corpus = replace(corpus, language=_one_language(languages, reading))
-    else:
-        language = _one_language(languages, reading)
-        corpus = Corpus([], language, [], add_cleaning([], cleaning, language))
+        text = open_found(texts, reading, None)
+        sources, skipped = text.sources, text.skipped
+        languages.setdefault(text.language, sources[0].name)
+    # Cleaning must know the language, though the new text be too short to tell it.
+    language = _one_language(languages, reading)
+    corpus = Corpus(sources, language, skipped, add_cleaning(sources, cleaning, language))
     for file in files:
         _check_origin(file, origin_of(corpus, options.order))
     return Material(corpus, files)
@@ -104,8 +105,4 @@ def _check_origin(file: CountFile, wanted: Origin) -> None:
 
 
 def _flags(cleaning: dict[str, Any]) -> str:
-    flags = (
-        f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
-        for name, value in sorted(cleaning.items())
-    )
-    return " ".join(flags) or "no cleaning"
+    return " ".join(as_arguments(dict(sorted(cleaning.items())))) or "no cleaning"

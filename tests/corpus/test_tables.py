@@ -84,6 +84,7 @@ def test_two_columns_of_prose_need_a_choice(save, read):
     with pytest.raises(NextwordError, match="--column: question, answer"):
         read(path)
     assert read(path, column="Answer") == read(path, column="2") == TEXTS[::-1]
+    assert read(path, column=2) == TEXTS[::-1]
     with pytest.raises(NextwordError, match=r"no column 'reply'.*question, answer"):
         read(path, column="reply")
 

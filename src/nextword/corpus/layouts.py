@@ -22,16 +22,17 @@ _FORMATS = {
 
 def find_layout(lines: list[str], name: str, reading: Reading, *, is_whole: bool) -> Layout | None:
     """Return how to get the documents out of a file that starts with `lines`; None for text."""
+    column = None if reading.column is None else str(reading.column)
     match = _EXTENSION.search(name)
     kind = reading.format or _FORMATS.get(match[1].lower() if match else "")
     if kind == "jsonl" or (kind is None and is_json_lines(lines)):
-        return find_field(lines, name, reading.column)
-    if kind is None and (is_written_by_r(lines) or _names_column(lines[0], reading.column)):
+        return find_field(lines, name, column)
+    if kind is None and (is_written_by_r(lines) or _names_column(lines[0], column)):
         kind = "csv"
     if kind in (None, "text"):
         return None
     delimiter = "\t" if kind == "tsv" else ","
-    return find_table(lines, name, reading.column, delimiter=delimiter, is_whole=is_whole)
+    return find_table(lines, name, column, delimiter=delimiter, is_whole=is_whole)
 
 
 def _names_column(line: str, wanted: str | None) -> bool:

@@ -19,12 +19,6 @@ def cells_for(count: int, width: int) -> int:
     return -(-count * width // 64) + 1
 
 
-def pack(values: NDArray[np.integer[Any]], width: int) -> Cells:
-    cells = np.zeros(cells_for(len(values), width), np.uint64)
-    pack_into(cells, 0, values, width)
-    return cells
-
-
 @kernel
 def unpack(cells: Cells, first: int, count: int, width: int) -> NDArray[np.int64]:
     values = np.empty(count, np.int64)

@@ -49,7 +49,7 @@ def clean(
     from nextword.training.text_export import export_text
 
     start_numba()
-    corpus = open_corpus(inputs, reading, cleaning)
+    corpus = open_corpus(inputs, reading, cleaning, [output, holdout_output])
     kept, held_out = export_text(
         corpus,
         output,

@@ -15,6 +15,8 @@ from nextword.kernels import kernel
 
 HEAD_SIZE = 1_000_000
 _STRIDE = 64
+# Mostly ASCII, so that chardet takes them for text.
+_TEXT_LOOKALIKES = {rb"{\\rtf": "application/rtf", rb'(?s).{8}{"__metadata__"': "a model"}
 # Marks undecodable bytes on their way through a codec; it is not valid UTF-8 itself.
 _UNDECODABLE = "\udcff"
 codecs.register_error("nextword.mark", lambda error: (_UNDECODABLE, error.end))
@@ -28,8 +30,9 @@ def guess_encoding(head: bytes, name: str) -> str:
     if len(head) < 1000 and head.count(0) + head.count(0x1A) < len(head) / 8:
         head = re.sub(rb"[\0\x1a]", b" ", head)
     guess = chardet.detect(head, max_bytes=HEAD_SIZE, compat_names=False)
-    kind = "application/rtf" if head.startswith(b"{\\rtf") else guess["mime_type"]
-    if guess["encoding"] is None or kind == "application/rtf":
+    known = next((kind for start, kind in _TEXT_LOOKALIKES.items() if re.match(start, head)), None)
+    if known or guess["encoding"] is None:
+        kind = known or guess["mime_type"]
         raise NoTextError(
             f"{name} is not plain text (it looks like {kind}). "
             "Save or unpack it as text; if it is text already, give its --encoding."

@@ -41,6 +41,8 @@ class Found:
     strings: bool = False
     """True for strings from Python, which need no decoding or parsing."""
     repairs: Counter[str] = field(default_factory=Counter)
+    through: str = ""
+    """The name that the user gave, such as its folder's."""
 
 
 def find(inputs: Inputs, column: str | None) -> list[Found]:
@@ -61,6 +63,17 @@ def find(inputs: Inputs, column: str | None) -> list[Found]:
     if first and _NAME_SIGNS.search(str(first[0])) and os.path.isfile(str(first[0])):  # noqa: PTH113
         raise NextwordError(f"{first[0]} is a file, not a text. Give file names in a list.")
     return [_spool_strings(itertools.chain(first, items))]
+
+
+def refuse_own_output(inputs: list[Found], outputs: Iterable[PathLike | None]) -> None:
+    """Stop a second run from reading what the first one wrote into a folder of inputs."""
+    written = {Path(output).expanduser().resolve() for output in outputs if output}
+    for found in inputs:
+        if not found.named and isinstance(found.stream, LocalFile) and found.stream.path in written:
+            raise NextwordError(
+                f"The output {found.stream.name} would be read too, as part of {found.through}. "
+                "Write it elsewhere, or name the inputs one by one."
+            )
 
 
 def _are_sentences(items: list[Any] | tuple[Any, ...]) -> bool:
@@ -109,7 +122,7 @@ def _find_named(names: Iterable[Any]) -> list[Found]:
         for item in _expand(os.fspath(name)):
             # A file that two globs match is still read once.
             key = item.stream.path if isinstance(item.stream, LocalFile) else item.stream.name
-            found.setdefault(key, item)
+            found.setdefault(key, replace(item, through=os.fspath(name)))
     if not found:
         raise NextwordError("There is nothing to read. Name a file, a folder or an archive.")
     return [member for item in found.values() for member in _unzip(item)]

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from nextword.corpus.filters import add_cleaning
-from nextword.corpus.inputs import Found, Inputs, find
+from nextword.corpus.inputs import Found, Inputs, find, refuse_own_output
 from nextword.corpus.reading import MIXED, Reading
 from nextword.corpus.source import Source, examine
 from nextword.corpus.streams import EmptyError, NoTextError
 from nextword.errors import NextwordError
+from nextword.files import PathLike
 from nextword.text.cleaning import Cleaner, Cleaning
 from nextword.text.language import language_of
 from nextword.text.wordlists import LISTED_LANGUAGES
@@ -47,7 +49,10 @@ class Corpus:
 
 
 def open_corpus(
-    inputs: Inputs, reading: Reading | None = None, cleaning: Cleaning | None = None
+    inputs: Inputs,
+    reading: Reading | None = None,
+    cleaning: Cleaning | None = None,
+    outputs: Iterable[PathLike | None] = (),
 ) -> Corpus:
     """Find and check the inputs, reading only their beginnings unless cleaning needs more.
 
@@ -55,7 +60,9 @@ def open_corpus(
     they are plainly sentences. Any other iterable of strings is text, a document an item.
     """
     reading = reading or Reading()
-    return open_found(find(inputs, reading.column), reading, cleaning)
+    found = find(inputs, reading.column)
+    refuse_own_output(found, outputs)
+    return open_found(found, reading, cleaning)
 
 
 def open_list(inputs: Inputs) -> list[Source]:
@@ -83,7 +90,7 @@ def open_found(inputs: list[Found], reading: Reading, cleaning: Cleaning | None)
         if len(pooled_sample) < _LANGUAGE_SAMPLE:
             pooled_sample += sample[:_LANGUAGE_SAMPLE] + "\n"
     if not examined:
-        raise NextwordError(f"None of the files holds text. {skipped[0]}")
+        raise NoTextError(f"None of the files holds text. {skipped[0]}")
 
     language = _choose_language(examined, reading.language)
     sources: list[Source] = []

@@ -76,7 +76,7 @@ def explore(
     resources = Resources(memory=memory, scratch=scratch)
     if output is not None:
         check_report_target(output)
-    corpus = open_corpus(inputs, reading, cleaning)
+    corpus = open_corpus(inputs, reading, cleaning, [output])
     with resources.open_workspace(Options(threads=threads).threads, progress) as workspace:
         study = study_corpus(corpus, chosen, reading.seed, workspace)
         figures = gather_figures(study, inputs, reading, cleaning)

@@ -37,7 +37,7 @@ class Suggestion(NamedTuple):
 
 
 class Predictor:
-    """Suggests words. It keeps nothing of what it is asked, and threads may share it."""
+    """Suggests words. It learns nothing from what it is asked, and threads may share it."""
 
     holdout: dict[str, Any] | None = None
     """Set by `train`: the figures for the lines that it held out."""

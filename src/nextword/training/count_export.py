@@ -62,7 +62,7 @@ def count(
     chosen = Options(order=order, seed=reading.seed, threads=threads)
     refuse_whole_corpus_cleaning(cleaning, "count files")
     check_target(output, "count file", SIGNATURE)
-    material = open_material(inputs, reading, cleaning, chosen)
+    material = open_material(inputs, reading, cleaning, chosen, output)
     with (
         resources.open_workspace(threads, progress, output) as workspace,
         replacing(output) as file,

@@ -6,12 +6,14 @@ from typing import Any
 
 from nextword.corpus import Cleaning, Corpus, Inputs, Reading, Source
 from nextword.corpus.filters import add_cleaning
-from nextword.corpus.inputs import find
+from nextword.corpus.inputs import Found, find, refuse_own_output
 from nextword.corpus.opening import open_found
 from nextword.corpus.reading import MIXED
+from nextword.corpus.streams import NoTextError
 from nextword.counting.file import CountFile, Origin, is_count_file
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.files import PathLike
 from nextword.training.commands import as_arguments
 from nextword.training.ingest import Ingested, ingest
 from nextword.training.options import Options
@@ -29,17 +31,21 @@ class Material:
 
 
 def open_material(
-    inputs: Inputs, reading: Reading, cleaning: Cleaning, options: Options
+    inputs: Inputs,
+    reading: Reading,
+    cleaning: Cleaning,
+    options: Options,
+    counts_output: PathLike | None = None,
 ) -> Material:
-    files, texts = [], []
+    counted: list[Found] = []
+    texts: list[Found] = []
     for found in find(inputs, reading.column):
-        if is_count_file(found.stream):
-            files.append(CountFile(found.stream))
-        else:
-            texts.append(found)
-    if not files:
+        (counted if is_count_file(found.stream) else texts).append(found)
+    if not counted:
         return Material(open_found(texts, reading, cleaning), [])
 
+    refuse_own_output(counted, [counts_output])
+    files = [CountFile(found.stream) for found in counted]
     refuse_whole_corpus_cleaning(cleaning, "count files")
     if options.holdout or reading.first_lines or reading.sample or reading.sample_lines:
         raise NextwordError(
@@ -49,8 +55,8 @@ def open_material(
     languages = {file.origin.language: file.name for file in files}
     sources: list[Source] = []
     skipped: list[str] = []
-    if texts:
-        text = open_found(texts, reading, None)
+    if text := _open_text_beside_counts(texts, reading):
+        _refuse_counts_among_text(counted, texts, text)
         sources, skipped = text.sources, text.skipped
         languages.setdefault(text.language, sources[0].name)
     # Cleaning must know the language, though the new text be too short to tell it.
@@ -75,6 +81,26 @@ def refuse_whole_corpus_cleaning(cleaning: Cleaning, setting: str) -> None:
             f"{_flags({name: True})} must see all the text at once, so it does not go with "
             f"{setting}. Apply it first with `nextword clean`."
         )
+
+
+def _open_text_beside_counts(texts: list[Found], reading: Reading) -> Corpus | None:
+    try:
+        return open_found(texts, reading, None) if texts else None
+    except NoTextError:
+        if any(found.named for found in texts):
+            raise
+        return None  # A folder of count files may hold their model too.
+
+
+def _refuse_counts_among_text(counted: list[Found], texts: list[Found], corpus: Corpus) -> None:
+    read = {source.name for source in corpus.sources}
+    with_text = {found.through for found in texts if found.stream.name in read}
+    for found in counted:
+        if found.through in with_text:
+            raise NextwordError(
+                f"{found.through} holds both text and {found.stream.name}, which may have counted "
+                "that text already. Move the count file, or name the inputs one by one."
+            )
 
 
 def _one_language(names: dict[str, str], reading: Reading) -> str:

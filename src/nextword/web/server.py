@@ -43,6 +43,6 @@ def _warm_up(site: Site) -> None:
     with contextlib.closing(Typist(site, site.personal)) as typist:
         for name, predictor in site.models.items():
             keystroke = Keystroke(id=0, before="é thansk for teh fooo", after="", k=3, model=name)
-            predictor.rank("", ["a"])
+            predictor.rank("a b", ["a", "the", "of the"])
             suggestions = predictor.suggest(keystroke.before) + predictor.suggest("")
             Answer(keystroke, suggestions).explanation(typist.session(name))

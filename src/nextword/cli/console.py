@@ -47,10 +47,14 @@ def start_numba() -> None:
     class Announcer(event.Listener):
         announced = False
 
-        def on_start(self, _: object) -> None:
-            if not self.announced:
-                self.announced = True
+        def on_start(self, compiling: Any) -> None:
+            if self.announced:
+                return
+            self.announced = True
+            if compiling.data["dispatcher"].stats.cache_path:
                 notify("Compiling for this machine. Later runs start at once.")
+            else:
+                notify("Compiling. To keep the result, set NEXTWORD_CACHE to a writable folder.")
 
         def on_end(self, _: object) -> None:
             pass

@@ -81,10 +81,10 @@ def on_clean_text(predictor: nextword.Predictor, lines: list[str]) -> dict[str, 
     return {
         "Clean top-3, % (loses at most 0.1)": figures["top3"],
         "Clean keystrokes saved, % (loses at most 0.1)": figures["saved"],
-        "  median while saving them, µs (at most 30)": figures["p50_us"],
-        "  99th percentile, µs (at most 200)": figures["p99_us"],
-        "  median after every character, µs (at most 30)": 1e6 * np.percentile(seconds, 50),
-        "  99th percentile of those, µs (at most 200)": 1e6 * np.percentile(seconds, 99),
+        "  median while saving them, µs": figures["p50_us"],
+        "  99th percentile, µs": figures["p99_us"],
+        "  median after every character, µs": 1e6 * np.percentile(seconds, 50),
+        "  99th percentile of those, µs": 1e6 * np.percentile(seconds, 99),
     }
 
 

@@ -94,7 +94,7 @@ def without_offensive(lines: Iterable[str]) -> Iterator[str]:
     verdicts: dict[str, bool] = {}
     for line in lines:
         tokens = tokenize(line)
-        for token in set(tokens) - verdicts.keys():
+        for token in set(tokens).difference(verdicts):
             verdicts[token] = strict.permits(token) == lenient.permits(token)
         if all(map(verdicts.get, tokens)):
             yield line

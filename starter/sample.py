@@ -85,7 +85,7 @@ class Sampler:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--batches", type=int, default=1900)
+    parser.add_argument("--batches", type=int, default=1780)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--worker", type=int, default=0, help="this worker's number, from 0")
     parser.add_argument("--workers", type=int, default=1)

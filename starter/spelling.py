@@ -12,6 +12,9 @@ _WORD = re.compile(r"[^\W\d_]\w*(?:['’][^\W\d_]+)*")
 # It is never offered, since it starts with a digit, and after it a word's case counts.
 _SEPARATOR = " 0x "
 _WORDS_A_LINE = 1000
+# Nearly every shorter word, such as `lol`, is a letter away from a common one.
+_SLIP_LETTERS = 5
+_SLIP_RATIO = 30
 
 
 class Spelling:
@@ -19,9 +22,28 @@ class Spelling:
 
     def __init__(self, dictionary: list[str], cased_lines: Iterable[str]) -> None:
         self._dictionary = [word for word in dictionary if not word.endswith("'s")]
-        self._seen = Counter(word for line in cased_lines for word in _WORD.findall(fold(line)))
-        often = (word for word, count in self._seen.items() if count >= MIN_SIGHTINGS)
-        self._trusted = {*map(fold, dictionary), *often}
+        written = Counter(word for line in cased_lines for word in _WORD.findall(line))
+        self._seen: Counter[str] = Counter()
+        for word, count in written.items():
+            self._seen[fold(word)] += count
+        listed = set(map(fold, dictionary))
+        often = {word for word, count in self._seen.items() if count >= MIN_SIGHTINGS}
+        names = {word for word in often if 2 * written[word] < self._seen[word]}
+        self._trusted = listed | (often - self._slips(often - names, listed))
+
+    def _slips(self, words: set[str], listed: set[str]) -> set[str]:
+        """Return the words that are an apostrophe or a letter away from a far commoner one."""
+        commonest: Counter[str] = Counter()
+        for word in listed:
+            for key in _near_misses(word):
+                commonest[key] = max(commonest[key], self._seen[word])
+        bare = {word.replace("'", "") for word in listed if "'" in word and self._seen[word]}
+        return {
+            word
+            for word in words
+            if (len(word) >= _SLIP_LETTERS or word in bare)
+            and any(commonest[key] >= _SLIP_RATIO * self._seen[word] for key in _near_misses(word))
+        }
 
     def screen(self, line: str) -> str:
         """Leave a gap for each word that is not trusted."""
@@ -34,3 +56,8 @@ class Spelling:
         missing = [word for folded, word in spellings.items() if folded not in self._seen]
         for first in range(0, len(missing), _WORDS_A_LINE):
             yield "0X " + _SEPARATOR.join(missing[first : first + _WORDS_A_LINE])
+
+
+def _near_misses(word: str) -> set[str]:
+    """Two words that differ by one letter, or by a swap of two, share one of these."""
+    return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}

@@ -5,7 +5,9 @@ import pytest
 from tiny_llama import write_tiny_llama
 
 from nextword.prediction.neural import store
+from nextword.text.tokenizer import GAP
 from starter import pack, sample
+from starter.spelling import Spelling
 
 
 def test_tokens_are_drawn_by_their_tempered_probability_among_the_allowed():
@@ -62,3 +64,9 @@ def test_labels_repeats_echoes_and_unfinished_sentences_are_dropped():
 def test_offensive_lines_are_dropped():
     lines = ["What the fuck, 12 of them?", "A class in Scunthorpe, 12 of them."]
     assert list(pack.without_offensive(lines)) == lines[1:]
+
+
+def test_slips_are_not_trusted_however_often_they_recur():
+    rare = "becuase dont lol Becase meetup"
+    spelling = Spelling(["because", "don't", "lot"], ["because don't lot"] * 99 + [rare] * 3)
+    assert spelling.screen(f"{rare} once").split(" ") == [GAP, GAP, "lol", "Becase", "meetup", GAP]

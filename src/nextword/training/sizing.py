@@ -52,7 +52,7 @@ def limit_vocabulary(
     room = max(1, budget.free - _HEADER_BYTES_AN_ORDER * (order + 1))
     size = int(spent.searchsorted(0.99 * room if order == 1 else _MOST_FOR_WORDS * room))
     if order > 1:
-        least = _USES_OF_A_WORD * corpus_words / room
+        least = round(_USES_OF_A_WORD * corpus_words / room)
         size = min(size, int(np.count_nonzero(counts >= least)))
     return max(1, size)
 

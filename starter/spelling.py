@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from nextword.prediction.typos.letters import plain_letters
 from nextword.text.characters import fold
+from nextword.text.shapes import capitalise
 from nextword.text.tokenizer import GAP
 
 MIN_SIGHTINGS = 3
@@ -30,24 +32,35 @@ class Spelling:
         often = {word for word, count in self._seen.items() if count >= MIN_SIGHTINGS}
         names = {word for word in often if 2 * written[word] < self._seen[word]}
         self._trusted = listed | (often - self._slips(often - names, listed))
+        kept = listed | names
+        unmarked = {**plain_letters(), ord("'"): None}
+        self._marked = {
+            plain: word
+            for word in self._dictionary
+            if (plain := fold(word).translate(unmarked)) not in kept
+        }
 
     def _slips(self, words: set[str], listed: set[str]) -> set[str]:
-        """Return the words that are an apostrophe or a letter away from a far commoner one."""
+        """Return the words that are a letter away from a far commoner one."""
         commonest: Counter[str] = Counter()
         for word in listed:
             for key in _near_misses(word):
                 commonest[key] = max(commonest[key], self._seen[word])
-        bare = {word.replace("'", "") for word in listed if "'" in word and self._seen[word]}
         return {
             word
             for word in words
-            if (len(word) >= _SLIP_LETTERS or word in bare)
+            if len(word) >= _SLIP_LETTERS
             and any(commonest[key] >= _SLIP_RATIO * self._seen[word] for key in _near_misses(word))
         }
 
     def screen(self, line: str) -> str:
-        """Leave a gap for each word that is not trusted."""
-        return _WORD.sub(lambda word: word[0] if fold(word[0]) in self._trusted else GAP, line)
+        """Restore accents and apostrophes, and leave a gap for each word that is not trusted."""
+        return _WORD.sub(lambda word: self._mended(word[0]), line)
+
+    def _mended(self, word: str) -> str:
+        if marked := self._marked.get(fold(word)):
+            return capitalise(marked) if word[0].isupper() else marked
+        return word if fold(word) in self._trusted else GAP
 
     def missing_words(self) -> Iterator[str]:
         """Yield lines that teach the dictionary's other words, but no phrase."""

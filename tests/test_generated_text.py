@@ -66,7 +66,8 @@ def test_offensive_lines_are_dropped():
     assert list(pack.without_offensive(lines)) == lines[1:]
 
 
-def test_slips_are_not_trusted_however_often_they_recur():
-    rare = "becuase dont lol Becase meetup"
-    spelling = Spelling(["because", "don't", "lot"], ["because don't lot"] * 99 + [rare] * 3)
-    assert spelling.screen(f"{rare} once").split(" ") == [GAP, GAP, "lol", "Becase", "meetup", GAP]
+def test_slips_are_mended_or_dropped_however_often_they_recur():
+    rare = "becuase dont cafe lol Becase meetup"
+    spelling = Spelling(["because", "don't", "café", "lot"], ["because lot"] * 99 + [rare] * 3)
+    expected = [GAP, "don't", "café", "lol", "Becase", "meetup", GAP]
+    assert spelling.screen(f"{rare} once").split(" ") == expected

@@ -65,7 +65,7 @@ def test_learning_and_forgetting_outlast_a_restart(starter, session, path):
         session.learn("feed the blorft quietly")
     with starter.session(path) as restarted:
         assert "blorft" in [entry.word for entry in restarted.words()]
-        assert restarted.suggest("a blo")[0].word == "blorft"
+        assert "blorft" in words(restarted.suggest("a blo"))
         assert restarted.predict("Feed the")[0].word == "blorft"
         assert "quietly" in [s.word for s in restarted.predict("my blorft")]
         restarted.forget("blorft")

@@ -18,18 +18,18 @@ from nextword.text.characters import fold
 from nextword.text.offensive import bare_word
 from nextword.text.tokenizer import tokenize
 
-SPARE = 1
+SPARE = 3
 """How many more candidates to ask of the model, since the user's counts may lift them."""
 
 # For each length of context: the most that the user's counts weigh beside the model's 1, and the
 # number of sightings at which they weigh half of that.
-_WORDS, _PAIRS, _TRIPLES = (0.8, 2000.0), (0.35, 15.0), (0.6, 6.0)
+_WORDS, _PAIRS, _TRIPLES = (0.8, 2000.0), (0.16, 15.0), (0.3, 2.0)
 _DISCOUNT = 0.5
-_DAMPING = 0.7
+_DAMPING = 0.3
 """A word's count is raised to this power: the commonest words are the model's to place."""
-_PREFERENCE = 0.3
+_PREFERENCE = 0.4
 """The power of the ratio of the user's rate of a word to the model's."""
-_LEAST_RATE = 1e-5
+_LEAST_RATE = 2e-6
 _RAREST_RATED = 2e-6
 _SHARE_OF_AN_ADDED_WORD = 3e-4
 _LEAST_MASS = 1e-7

@@ -28,7 +28,7 @@ from tests.web.serving import chromium, serving
 
 LOCALES = ("en_US", "de_DE", "fi_FI", "ru_RU")
 TINY_LINES = 50
-LESSON_CHARACTERS = 1_000_000
+EXCERPT_CHARACTERS = 1_000_000
 CALLS = 200
 KEYS = 40
 
@@ -40,7 +40,8 @@ class Case(NamedTuple):
     folder: Path
     text: Path
     test: Path
-    lesson: Path
+    excerpt: Path
+    """The start of the text, for learning and for the commands that train many models."""
     before: str
     """What stands in the text box already."""
     typed: str
@@ -67,8 +68,8 @@ def make_case(corpus: Path, work: Path, locale: str, is_large: bool) -> Case:
     count = None if is_large else TINY_LINES
     dev = max(corpus.glob(f"dev/{locale}.*.txt"))
     text, test = ("\n".join(x.read_text("utf-8").split("\n")[:count]) for x in (source, dev))
-    files = [folder / f"{name}.txt" for name in ("text", "test", "lesson")]
-    for file, contents in zip(files, (text, test, text[:LESSON_CHARACTERS]), strict=True):
+    files = [folder / f"{name}.txt" for name in ("text", "test", "excerpt")]
+    for file, contents in zip(files, (text, test, text[:EXCERPT_CHARACTERS]), strict=True):
         file.write_text(contents, "utf-8")
     before = text[: MAX_TEXT_CHARACTERS - CALLS - 1].replace("\n", " ") + " " if is_large else ""
     return Case(folder, *files, before, test.replace("\n", " "), 100_000 if is_large else 100)
@@ -101,8 +102,8 @@ def library(case: Case) -> Iterator[Row]:
     yield job("train", nextword.train, case.text, case.model)
     yield job("count", nextword.count, case.text, folder / "text.counts")
     yield job("explore", nextword.explore, case.text, folder / "report.html")
-    yield job("compare", nextword.compare, case.text, folder / "compare.png")
-    yield job("tune", nextword.tune, case.text, folder / "tune.png")
+    yield job("compare", nextword.compare, case.excerpt, folder / "compare.png")
+    yield job("tune", nextword.tune, case.excerpt, folder / "tune.png")
     yield job("load", nextword.load, case.model)
     predictor = nextword.load(case.model)
     yield job("evaluate", nextword.evaluate, predictor, case.test)
@@ -113,7 +114,7 @@ def library(case: Case) -> Iterator[Row]:
     yield keystroke("predict", predictor.predict)
     yield keystroke("rank", partial(predictor.rank, choices=case.choices))
     with predictor.session(folder / "library.db") as session:
-        yield job("learn", session.learn, case.lesson.read_text("utf-8"))
+        yield job("learn", session.learn, case.excerpt.read_text("utf-8"))
         yield keystroke("suggest, personal", session.suggest)
 
 
@@ -125,8 +126,8 @@ def command_line(case: Case) -> Iterator[Row]:
         "count": ("count", text, "-o", folder / "text.counts"),
         "clean": ("clean", text, "-o", folder / "clean.txt"),
         "explore": ("explore", text, "-o", folder / "report.html"),
-        "compare": ("compare", text, "-o", folder / "compare.png"),
-        "tune": ("tune", text, "-o", folder / "tune.png"),
+        "compare": ("compare", case.excerpt, "-o", folder / "compare.png"),
+        "tune": ("tune", case.excerpt, "-o", folder / "tune.png"),
         "info": ("info", *model),
         "evaluate": ("evaluate", case.test, *model),
         "generate": ("generate", "--words", case.generated_words, *model),
@@ -135,7 +136,7 @@ def command_line(case: Case) -> Iterator[Row]:
         "suggest": ("suggest", *model, "--", last),
         "predict": ("predict", *model, "--", last),
         "rank": ("predict", *model, f"--choices={','.join(case.choices)}", "--", last),
-        "learn": ("words", "learn", case.lesson, *model, *personal),
+        "learn": ("words", "learn", case.excerpt, *model, *personal),
         "suggest, personal": ("suggest", *model, *personal, "--", last),
         "bundle": ("app", *model, "--bundle", folder / "site"),
     }

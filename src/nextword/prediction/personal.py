@@ -23,7 +23,7 @@ SPARE = 3
 
 # For each length of context: the most that the user's counts weigh beside the model's 1, and the
 # number of sightings at which they weigh half of that.
-_WORDS, _PAIRS, _TRIPLES = (0.8, 2000.0), (0.16, 15.0), (0.3, 2.0)
+_WORDS, _PAIRS, _TRIPLES = (0.8, 2000.0), (0.18, 3.0), (0.3, 2.0)
 _DISCOUNT = 0.5
 _DAMPING = 0.3
 """A word's count is raised to this power: the commonest words are the model's to place."""

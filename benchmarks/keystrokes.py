@@ -62,7 +62,8 @@ def main() -> None:
         )
         # Making the long text empties the processor's cache, so it is made for both lengths.
         for label, length in [("a paragraph of 600 characters", 600), ("1 MB", 1_000_000)]:
-            taken = [microseconds(predictor, [whole[end - 1_000_000 : end][-length:]]) for end in ends]
+            cut = (whole[end - 1_000_000 : end][-length:] for end in ends)
+            taken = [microseconds(predictor, [text]) for text in cut]
             print(f"  after {label}: {np.median(taken):.1f} µs")
         predict = (NEXTWORD, "predict", "thanks for the", "--model", model)
         with tempfile.TemporaryDirectory() as empty_cache:

@@ -9,7 +9,14 @@ from nextword.kernels import inner_kernel, kernel
 from nextword.model.search import Flags
 from nextword.model.vocabulary import Vocabulary
 from nextword.text.characters import LOWER, Bytes, character_at, encode, fold
-from nextword.text.offensive import OFFENSIVE_PARTS, bare_word, is_offensive, offensive_words
+from nextword.text.offensive import (
+    OFFENSIVE_PARTS,
+    bare_word,
+    is_offensive,
+    offensive_phrases,
+    offensive_words,
+)
+from nextword.text.phrases import last_words
 from nextword.text.strings import Positions, Strings
 from nextword.text.tokenizer import WORD, next_token
 
@@ -55,6 +62,13 @@ class WordFilter:
         if is_chosen or folded in self._allowed or bare in self._allowed:
             return True
         return not (self._offensive and is_offensive(folded, self._language))
+
+    def allows_after(self, before: str, word: str, is_chosen: bool = False) -> bool:
+        """Tell whether a word, or several, may be offered after the text `before`."""
+        phrases = offensive_phrases(self._language)
+        if is_chosen or not self._offensive or word.lower() not in phrases.last_words:
+            return True
+        return not phrases.end(last_words(f"{before} {word}"))
 
     def _suspects(self, vocabulary: Vocabulary) -> np.ndarray:
         """Return the ids of the few words that `passes` may refuse."""

@@ -2,9 +2,11 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from operator import itemgetter
 
-from nextword.text.wordlists import LISTED_LANGUAGES, word_list
+from nextword.text.phrases import Phrases, last_words, parse_patterns
+from nextword.text.wordlists import LISTED_LANGUAGES, sections, word_list
 
 # No list can hold every compound and hashtag, and no harmless word contains one of these.
 OFFENSIVE_PARTS = ("fuck", "bitch", "nigga", "asshole", "faggot")
@@ -34,3 +36,18 @@ def is_offensive(folded: str, language: str) -> bool:
     return not forms.isdisjoint(offensive_words(language)) or (
         any(part in bare for part in OFFENSIVE_PARTS) and not bare.startswith(_HARMLESS_STARTS)
     )
+
+
+def has_offensive_list(language: str) -> bool:
+    return language in LISTED_LANGUAGES
+
+
+@functools.cache
+def offensive_phrases(language: str) -> Phrases:
+    return Phrases(parse_patterns(sections("offensive.en.phrases")["offensive"]))
+
+
+def has_offensive_phrase(folded: Sequence[str], language: str) -> bool:
+    """Tell whether a run of these words is self-harm, a threat or an obscenity."""
+    phrases = offensive_phrases(language)
+    return any(phrases.end(last_words(" ".join(folded[: n + 1]))) for n in range(len(folded)))

@@ -1,0 +1,144 @@
+"""Patterns of several words, matched backwards from the word that would complete them."""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from nextword.text.characters import fold
+
+BOUNDARY = "^"
+"""Stands for the start of a text, and for a mark that ends a sentence."""
+LONGEST_PHRASE = 16
+"""In words. No earlier word is looked at."""
+
+_LOOK_BACK_CHARACTERS = 200
+_TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[,^]")
+# An ellipsis is only a pause, and a line break may be that of wrapped text.
+_SENTENCE_END = re.compile(r"(?<!\.)\.(?!\.)|[!?]")
+_CHOICES = re.compile(r"\[(.*?)\]")
+_DISGUISED = re.compile(r"(.)\1\1|\d")
+_REPEATED = re.compile(r"(.)\1+")
+_REPEATS = {"?": (0, 1), "*": (0, 3)}
+_MOST_SKIPPED = 4
+DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
+
+
+class Slot(NamedTuple):
+    words: frozenset[str] | None
+    """None for any word of the same sentence."""
+    least: int = 1
+    most: int = 1
+
+
+Pattern = tuple[Slot, ...]
+
+
+class Phrases:
+    def __init__(self, patterns: Iterable[Pattern]) -> None:
+        self._patterns = list(patterns)
+        self.last_words = frozenset[str]().union(*(p[-1].words or () for p in self._patterns))
+        self._by_last_word: dict[str, tuple[frozenset[str], list[Pattern]]] = {}
+
+    @staticmethod
+    def of(phrases: Iterable[Sequence[str]]) -> "Phrases":
+        """Match just these sequences of words."""
+        return Phrases(tuple(Slot(frozenset([word])) for word in words) for words in phrases)
+
+    def can_end_with(self, word: str) -> bool:
+        return self._as_listed(word) in self.last_words
+
+    def end(self, words: Sequence[str]) -> bool:
+        """Tell whether `words`, as `phrase_words` gives them, end with one of the phrases."""
+        last = self._as_listed(words[-1])
+        if last not in self.last_words:
+            return False
+        if last not in self._by_last_word:
+            self._by_last_word[last] = self._ending_with(last)
+        needed, openings = self._by_last_word[last]
+        earlier = words[-LONGEST_PHRASE:-1]
+        if _DISGUISED.search(" ".join(earlier)):
+            earlier = [self._as_listed(word) for word in earlier]
+        return not needed.isdisjoint(earlier) and any(_ends(p, earlier) for p in openings)
+
+    def _ending_with(self, word: str) -> tuple[frozenset[str], list[Pattern]]:
+        """Return words of which each match needs one, and the patterns less their last slot."""
+        openings = [pattern[:-1] for pattern in self._patterns if word in (pattern[-1].words or ())]
+        nearest = (next(s.words for s in reversed(p) if s.least and s.words) for p in openings)
+        return frozenset[str]().union(*nearest), openings
+
+    def _as_listed(self, word: str) -> str:
+        """Read `kiiill` and `k1ll` as `kill`."""
+        return self._by_skeleton.get(_skeleton(word), word) if _DISGUISED.search(word) else word
+
+    @functools.cached_property
+    def _by_skeleton(self) -> dict[str, str]:
+        words = {word for p in self._patterns for slot in p for word in slot.words or ()}
+        # Of `of` and `off`, the later one is kept.
+        return {_skeleton(word): word for word in sorted(words, key=lambda w: (len(w), w))}
+
+
+def _skeleton(word: str) -> str:
+    return word if word.isdigit() else _REPEATED.sub(r"\1", word.translate(DIGITS_AS_LETTERS))
+
+
+def _ends(pattern: Pattern, words: Sequence[str]) -> bool:
+    if not pattern:
+        return True
+    choices, least, most = pattern[-1]
+    for count in range(min(most, len(words)) + 1):
+        if count and not (words[-count] in choices if choices else words[-count] != BOUNDARY):
+            break
+        if count >= least and _ends(pattern[:-1], words[: len(words) - count]):
+            return True
+    return False
+
+
+def phrase_words(text: str) -> list[str]:
+    """Return folded words, commas, and `BOUNDARY` where a sentence ends."""
+    return _TOKEN.findall(_SENTENCE_END.sub(BOUNDARY, _plain(text)))
+
+
+@functools.lru_cache(maxsize=8)
+def last_words(text: str) -> tuple[str, ...]:
+    """Return the end of a text as `phrase_words`. Each candidate of a keystroke asks for it."""
+    words = BOUNDARY, *phrase_words(text.rstrip()[-_LOOK_BACK_CHARACTERS:])
+    return words[-LONGEST_PHRASE:]
+
+
+def _plain(text: str) -> str:
+    return fold(text).casefold().replace("ё", "е")
+
+
+def parse_patterns(lines: Iterable[str]) -> list[Pattern]:
+    """Read a pattern from each line. `docs/filter.md` describes the notation.
+
+    >>> (pattern,) = parse_patterns(["@pet = cat[,s] dog", "feed|wash the? @pet"])
+    >>> sorted(pattern[-1].words)
+    ['cat', 'cats', 'dog']
+    """
+    classes: dict[str, frozenset[str]] = {}
+
+    def words_of(choices: Iterable[str]) -> frozenset[str]:
+        return frozenset[str]().union(*(classes.get(c) or _spelled_out(c) for c in choices))
+
+    def slot(text: str) -> Slot:
+        if text == "...":
+            return Slot(None, 0, _MOST_SKIPPED)
+        return Slot(words_of(text.rstrip("?*").split("|")), *_REPEATS.get(text[-1], (1, 1)))
+
+    patterns = []
+    for line in _plain("\n".join(lines)).splitlines():
+        fields = line.split()
+        if fields[1] == "=":
+            classes[fields[0]] = words_of(fields[2:])
+        else:
+            patterns.append(tuple(map(slot, fields)))
+    return patterns
+
+
+def _spelled_out(choice: str) -> Iterable[str]:
+    if "[" not in choice:
+        return (choice,)
+    return map("".join, itertools.product(*(part.split(",") for part in _CHOICES.split(choice))))

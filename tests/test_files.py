@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -29,6 +30,27 @@ def test_what_a_killed_writer_left_goes_with_the_next_write(tmp_path):
     with replacing(target) as file:
         file.write(b"new")
     assert list(tmp_path.iterdir()) == [target]
+
+
+@pytest.mark.parametrize("failing", [["replace"], ["replace", "rename"]])
+def test_finished_work_outlives_a_failed_rename_and_the_next_run(tmp_path, monkeypatch, failing):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    target = tmp_path / "m.nextword"
+    target.write_bytes(b"old")
+    with monkeypatch.context() as patch:
+        for name in failing:
+            patch.setattr(Path, name, refuse)
+        with pytest.raises(NextwordError, match="denied") as error, replacing(target) as file:
+            file.write(b"hours of work")
+    assert target.read_bytes() == b"old"
+    monkeypatch.setattr("psutil.pid_exists", lambda _: False)
+    with replacing(target) as file:
+        file.write(b"new")
+    (kept,) = set(tmp_path.iterdir()) - {target}
+    assert kept.read_bytes() == b"hours of work"
+    assert str(kept) in str(error.value)
 
 
 def test_a_private_file_stays_private(tmp_path):

@@ -3,7 +3,8 @@
 import os
 import re
 import secrets
-from collections.abc import Iterator
+import stat
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -15,8 +16,6 @@ from nextword.errors import NextwordError
 PathLike = str | os.PathLike[str]
 
 _SIZE = re.compile(r"(?P<number>\d{0,18}\.?\d{1,18}) *((?P<prefix>[kmgt])(?P<binary>i)?)?b?")
-
-_SIGNATURE_REACH = 64
 
 
 def parse_size(size: object, option: str) -> int:
@@ -33,57 +32,61 @@ def cache_folder() -> Path:
     return Path(os.environ.get("NEXTWORD_CACHE") or platformdirs.user_cache_dir("nextword"))
 
 
-def check_target(
-    path: PathLike, kind: str, signature: bytes, trusted_suffixes: tuple[str, ...] = ()
-) -> None:
-    """Refuse a place that cannot be written, or a file without `signature` near its start."""
-    target = Path(path).expanduser()
-    if not os.access(target.resolve().parent, os.W_OK):
-        raise NextwordError(f"Cannot write {path}: its folder is missing or read-only.")
-    if target.is_dir():
-        raise NextwordError(f"Cannot write {path}: it is a folder. Name a file.")
-    if target.is_file() and target.suffix not in trusted_suffixes and os.access(target, os.R_OK):
-        with target.open("rb") as file:
-            opening = file.read(_SIGNATURE_REACH + len(signature))
-        if opening and signature not in opening:
-            raise NextwordError(
-                f"{path} exists and is not a nextword {kind}, so it was left as it is. "
-                f"Name another place for the {kind}."
-            )
-
-
 @contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """Yield a new file that takes the place of `path` only if the block succeeds."""
-    target = Path(path).expanduser().resolve()
-    if target.exists() and not target.is_file():
-        raise NextwordError(f"Cannot write {path}: it is a folder or a device. Name a file.")
+def replacing(path: PathLike, last_check: Callable[[], None] = lambda: None) -> Iterator[BinaryIO]:
+    """Yield a new file that takes the place of `path` only if the block succeeds.
+
+    If `last_check` or the rename then fails, the finished file is kept under another name.
+    """
+    target = Path(os.path.realpath(Path(path).expanduser()))
     prefix = f".{target.name}.partial-"
     draft = target.with_name(own_name(prefix))
     try:
-        for abandoned in left_by_dead_processes(target.parent, prefix):
-            abandoned.unlink(missing_ok=True)
+        _remove_abandoned_drafts(target.parent, prefix)
         with draft.open("x+b") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
+            if target.is_file():
+                draft.chmod(target.stat().st_mode | stat.S_IWUSR)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise NextwordError(f"Cannot write {path}: {error.strerror or error}.") from error
-    finally:
+    except BaseException as error:
         with suppress(OSError):
             draft.unlink()
+        if isinstance(error, OSError):
+            raise NextwordError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise
+    try:
+        last_check()
+        draft.replace(target)
+    except OSError as error:
+        cause = f"Cannot write {path}: {error.strerror or error}."
+        raise NextwordError(cause + _keep(draft, target)) from error
+    except NextwordError as error:
+        raise NextwordError(str(error) + _keep(draft, target)) from error
+
+
+def _keep(draft: Path, target: Path) -> str:
+    """Put a finished draft out of the reach of later runs. Return a sentence that says where."""
+    if not draft.exists():
+        return ""
+    try:
+        draft = draft.rename(target.with_stem(f"{target.stem}.kept-{secrets.token_hex(4)}"))
+    except OSError:
+        with suppress(OSError):  # It keeps a draft's name, but a read-only one is never removed.
+            draft.chmod(draft.stat().st_mode & ~0o222)
+    return f" The finished file is kept as {draft}."
+
+
+def _remove_abandoned_drafts(folder: Path, prefix: str) -> None:
+    with suppress(OSError):  # They may be another user's.
+        for path in folder.iterdir():
+            if is_left_by_dead_process(path.name, prefix) and path.stat().st_mode & stat.S_IWUSR:
+                path.unlink()
 
 
 def own_name(prefix: str) -> str:
     """Return a fresh name for a temporary file, by which a later run can tell if it is in use."""
     return f"{prefix}{os.getpid()}-{secrets.token_hex(4)}"
-
-
-def left_by_dead_processes(folder: Path, prefix: str) -> list[Path]:
-    return [path for path in folder.iterdir() if is_left_by_dead_process(path.name, prefix)]
 
 
 def is_left_by_dead_process(name: str, prefix: str) -> bool:

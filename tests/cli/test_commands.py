@@ -51,17 +51,6 @@ def test_output_is_utf8_in_any_locale(command, model, monkeypatch):
     assert "лиса".encode() in pipe.buffer.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("name", "output"), [("count", "a.counts"), ("clean", "a.txt"), ("explore", "a.html")]
-)
-def test_a_second_run_does_not_read_the_output_of_the_first(command, name, output):
-    Path("texts").mkdir()
-    Path("texts/text.txt").write_text("the red fox runs\n")
-    first, second = (command(name, "texts", "-o", f"texts/{output}") for _ in range(2))
-    assert first.status == 0
-    assert f"{output} would be read too" in second.status
-
-
 def test_text_is_not_counted_twice_through_a_count_file_in_its_folder(command, model):
     assert command("count", "text.txt", "-o", "a.counts").status == 0
     assert "may have counted that text already" in command("train", ".", "-o", model).status

@@ -40,7 +40,7 @@ def test_export_is_private_and_spares_the_dictionary(words):
     words("export", "-o", "mine.json")
     assert Path("mine.json").read_text("utf-8") == words("export").out
     assert os.name != "posix" or Path("mine.json").stat().st_mode & 0o077 == 0
-    assert "dictionary itself" in words("export", "-o", "./me.db").status
+    assert "a personal dictionary and one of the inputs" in words("export", "-o", "./me.db").status
     assert "yaar" in listed(words)
 
 

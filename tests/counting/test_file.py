@@ -126,7 +126,7 @@ def test_text_in_another_language_is_refused_under_cleaning_too(train, text):
 def test_other_files_are_not_overwritten(text):
     path = text("a.txt", FIXTURE_LINES)
     with pytest.raises(NextwordError, match="not a nextword count file"):
-        nextword.count(path, path)
+        nextword.count(text("b.txt", FIXTURE_LINES), path)
 
 
 def test_version_1_still_opens(train, text):

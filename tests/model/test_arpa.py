@@ -118,5 +118,5 @@ def test_kenlm_and_our_import_read_our_export(trained, tmp_path, options):
 
 
 def test_export_does_not_overwrite_the_model(trained, tmp_path):
-    with pytest.raises(NextwordError, match="the model itself"):
+    with pytest.raises(NextwordError, match="a nextword model and one of the inputs"):
         nextword.export_arpa(trained(["red fox"]).model, tmp_path / "model.nextword")

@@ -67,7 +67,7 @@ def test_a_bad_input_is_named_and_the_old_model_stays(tmp_path, trained, content
 def test_the_corpus_is_not_overwritten_by_a_slip(tmp_path):
     text = tmp_path / "input.txt"
     text.write_text("red fox runs\n")
-    with pytest.raises(NextwordError, match="not a nextword model"):
+    with pytest.raises(NextwordError, match="plain text and one of the inputs"):
         nextword.train([text], text)
     assert text.read_text() == "red fox runs\n"
 

@@ -3,6 +3,7 @@ from web.serving import chromium, serving
 from web.visitor import Visitor
 
 import nextword
+from nextword.file_kinds import REPORT_SIGNATURE
 
 ENGLISH = [
     *["thank you very much for the flowers"] * 20,
@@ -31,7 +32,9 @@ def english(model_files):
 @pytest.fixture(scope="session")
 def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    (folder / "report.html").write_text("<!doctype html><title>Report</title><h1>Findings</h1>")
+    (folder / "report.html").write_bytes(
+        REPORT_SIGNATURE + b"<title>Report</title><h1>Findings</h1>"
+    )
     return folder
 
 

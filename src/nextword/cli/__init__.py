@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from nextword.cli.console import standard_streams
 from nextword.errors import NextwordError
 
 # Each command's module, and its name there.
@@ -73,10 +74,9 @@ def main() -> None:
     # Importing Numba makes a great many lasting objects, not worth searching for cycles.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    # A pipe's own encoding, on Windows or in the C locale, cannot hold every word.
-    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        command_line(COMMANDS.keys() & sys.argv[1:2] or COMMANDS)()
+        with standard_streams():
+            command_line(COMMANDS.keys() & sys.argv[1:2] or COMMANDS)()
     except NextwordError as error:
         sys.exit(f"nextword: {error}")
     except MemoryError:

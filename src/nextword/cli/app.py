@@ -61,11 +61,16 @@ def run_app(
 ) -> None:
     """Serve the typing app and the HTTP API."""
     start_numba()
+    from nextword.file_kinds import Kind
+    from nextword.outputs import Output
     from nextword.prediction.predictor import STARTER_MODEL, load
     from nextword.web.bundle import write_bundle
     from nextword.web.listening import serve
     from nextword.web.site import Site, name_models
 
+    for path, kind in (personal, Kind.DICTIONARY), (feedback, Kind.FEEDBACK):
+        if path:
+            Output(path, kind).refuse_if_among(filter(None, [block, allow]))
     options = load_options(allow_offensive, block, allow, neural_model or neural)
     # Writing a bundle needs no neural model: the host downloads its own.
     used_here = options | {"neural": False} if bundle else options

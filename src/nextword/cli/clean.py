@@ -45,19 +45,18 @@ def clean(
     cleaning: "Cleaning",
 ) -> None:
     """Write the inputs as plain UTF-8 lines for other tools: cleaned, sampled or split."""
-    from nextword.corpus import open_corpus
     from nextword.training.text_export import export_text
 
     start_numba()
-    corpus = open_corpus(inputs, reading, cleaning, [output, holdout_output])
-    kept, held_out = export_text(
-        corpus,
+    corpus, kept, held_out = export_text(
+        inputs,
         output,
+        reading,
+        cleaning,
         gap=gap,
         tokens=tokens,
         holdout=holdout,
         holdout_output=holdout_output,
-        seed=reading.seed,
     )
     notify_of_reading(corpus.notes(), corpus.repairs())
     notify(f"Wrote {kept:,} lines" + (f", and set {held_out:,} aside." if holdout else "."))

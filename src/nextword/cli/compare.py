@@ -75,13 +75,7 @@ def compare(
 
 
 def chart_path(output: Path | None, command: str, as_json: bool) -> Path | None:
-    from nextword.experiments.charts import check_chart_target
-
-    if output or as_json:
-        return output
-    usual = Path(f"{command}.png")
-    check_chart_target(usual, named=False)
-    return usual
+    return output if output or as_json else Path(f"{command}.png")
 
 
 def report(figures: dict[str, Any], chart: Path | None, show: Callable[[Any], None]) -> None:

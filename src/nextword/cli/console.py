@@ -1,13 +1,44 @@
 """Results on standard output; progress and notices on standard error."""
 
+import errno
 import functools
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from nextword.errors import NextwordError
 from nextword.progress import Progress
+
+_WRITE_ERRORS = {errno.EBADF, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOSPC, errno.EPIPE}
+
+
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Set up the streams for a command, and turn a failure to print into a message."""
+    # Python gives None for a stream that was closed when the process started.
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: PTH123, SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    if not sys.stdout:
+        raise NextwordError(f"Standard output is closed. To discard it, send it to {os.devnull}.")
+    # A pipe's own encoding, on Windows or in the C locale, cannot hold every word.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        # Whatever writes a file explains its own errors, so a nameless one comes from printing.
+        if error.filename or error.errno not in _WRITE_ERRORS:
+            raise
+        # Python would fail again as it exits, on what is left in the buffer.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.EPIPE:  # The reader, such as `head`, has all that it wants.
+            sys.exit(1)
+        raise NextwordError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
 def notify(message: str) -> None:

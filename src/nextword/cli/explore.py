@@ -61,16 +61,13 @@ def explore(
     """Write a report on a corpus: its words, phrases, sources and quality."""
     with progress_bars() as progress:
         from nextword.exploration import report as reports
-        from nextword.exploration.tables import prepare_folder
 
         if not (output or as_json or tables):
             output = _USUAL_OUTPUT
-            reports.check_report_target(output, named=False)
-        if tables:
-            prepare_folder(tables)
         report = reports.explore(
             inputs,
             output,
+            tables=tables,
             threads=threads,
             memory=memory,
             scratch=scratch,
@@ -81,8 +78,6 @@ def explore(
             **asdict(reading),
             **asdict(cleaning),
         )
-        if tables:
-            report.tables.save(tables)
 
     notify_of_reading(report.figures["notes"], report.figures["all"]["repairs"])
     if as_json:

@@ -64,7 +64,7 @@ def predict(
     """Print the likeliest words after a finished phrase."""
     predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
     if choices is None:
-        with _for_user(predictor, personal, replacements) as source:
+        with _for_user(predictor, personal, replacements, [block, allow]) as source:
             _answer(text, lambda phrase: source.predict(phrase, k), as_json)
         return
     if personal or replacements:
@@ -90,13 +90,21 @@ def suggest(
 ) -> None:
     """Print the words to offer at the end of a text, completing a half-typed one."""
     predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
-    with _for_user(predictor, personal, replacements) as source:
+    with _for_user(predictor, personal, replacements, [block, allow]) as source:
         _answer(text, lambda phrase: source.suggest(phrase, k), as_json)
 
 
 def _for_user(
-    predictor: "Predictor", personal: Path | None, replacements: Path | None
+    predictor: "Predictor",
+    personal: Path | None,
+    replacements: Path | None,
+    lists: list[Path | None],
 ) -> "AbstractContextManager[Predictor | Session]":
+    if personal:
+        from nextword.file_kinds import Kind
+        from nextword.outputs import Output
+
+        Output(personal, Kind.DICTIONARY).refuse_if_among(filter(None, [replacements, *lists]))
     if personal or replacements:
         return predictor.session(personal, replacements=replacements)
     return nullcontext(predictor)

@@ -100,16 +100,17 @@ def export(
     ] = None,
 ) -> None:
     """Write the words and phrases as JSON."""
-    from nextword.files import replacing
+    from nextword.file_kinds import Kind
+    from nextword.outputs import Output
 
+    if output:
+        Output(output, Kind.WORDS).check([personal])
     with _open(personal) as dictionary:
         contents = dictionary.export()
     if output is None:
         print(contents, end="")
         return
-    if output.expanduser().resolve() == personal.expanduser().resolve():
-        raise NextwordError(f"{output} is the dictionary itself. Name another file.")
-    with replacing(output) as file:
+    with Output(output, Kind.WORDS).open() as file:
         Path(file.name).chmod(0o600)
         file.write(contents.encode())
 

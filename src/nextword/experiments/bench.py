@@ -2,19 +2,22 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from nextword.corpus import Cleaning, Corpus, Inputs, Reading, open_corpus
+from nextword.corpus.opening import open_found
 from nextword.corpus.reading import MIXED
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.experiments.lines import Lines
+from nextword.outputs import Output
 from nextword.prediction.predictor import Predictor
 from nextword.training.ingest import describe_sources, ingest
+from nextword.training.inputs import find_inputs
 from nextword.training.options import Options
 from nextword.training.pipeline import build_ranked_draft, compile_draft, count_corpus
 
@@ -70,11 +73,15 @@ class Bench:
 
 @contextmanager
 def open_bench(
-    inputs: Inputs, reading: Reading, cleaning: Cleaning, options: Options
+    inputs: Inputs,
+    reading: Reading,
+    cleaning: Cleaning,
+    options: Options,
+    outputs: Sequence[Output] = (),
 ) -> Iterator[Bench]:
     if options.holdout:
         raise NextwordError("Test lines are set aside anyway: give test_words, not holdout.")
-    corpus = open_corpus(inputs, reading)
+    corpus = open_found(find_inputs(inputs, reading, cleaning, outputs), reading, None)
     with Workspace(options.threads) as workspace, tempfile.TemporaryDirectory() as folder:
         lines = Lines.read(corpus, options.seed, workspace)
         yield Bench(corpus, lines, cleaning, workspace, Path(folder, "training-lines.txt"))

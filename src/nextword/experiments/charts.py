@@ -9,7 +9,9 @@ from matplotlib.figure import Figure
 
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures
-from nextword.files import PathLike, check_target, replacing
+from nextword.file_kinds import Kind
+from nextword.files import PathLike
+from nextword.outputs import Output
 
 _MAKER = "nextword"
 # Without dates, the same figures give the same file.
@@ -22,12 +24,10 @@ _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#8a939d"
 _TOP3 = "Top-3 accuracy, %"
 
 
-def check_chart_target(path: PathLike, *, named: bool = True) -> None:
-    """A picture that the user did not name is replaced only if it is an earlier chart."""
-    suffix = Path(path).suffix
-    if suffix.lower() not in _METADATA:
+def chart_output(path: PathLike) -> Output:
+    if Path(path).suffix.lower() not in _METADATA:
         raise NextwordError(f"Cannot draw {path}: a chart's name ends in .png, .svg or .pdf.")
-    check_target(path, "chart", _MAKER.encode(), (suffix,) if named else ())
+    return Output(path, Kind.CHART)
 
 
 def draw_comparison(figures: Figures, path: PathLike) -> None:
@@ -97,5 +97,8 @@ def _save(figure: Figure, path: PathLike) -> None:
     suffix = Path(path).suffix.lower()
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
-    with rc_context({"svg.hashsalt": _MAKER, "svg.fonttype": "none"}), replacing(path) as file:
+    with (
+        rc_context({"svg.hashsalt": _MAKER, "svg.fonttype": "none"}),
+        chart_output(path).open() as file,
+    ):
         figure.savefig(file, format=suffix[1:], dpi=130, metadata=_METADATA[suffix])

@@ -9,7 +9,7 @@ from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, Scores, score_lines, score_typing
 from nextword.experiments.bench import Bench, Trained, open_bench
-from nextword.experiments.charts import check_chart_target, draw_comparison
+from nextword.experiments.charts import chart_output, draw_comparison
 from nextword.experiments.classifiers import CLASSES, CONTEXT_WORDS, Examples, fit_classifiers
 from nextword.experiments.lines import Lines
 from nextword.experiments.results import MOST_TEST_SHARE, lead_figures
@@ -83,10 +83,9 @@ def compare(
     check_whole("number of test words", test_words, 1)
     if chosen.method != Options.method:
         raise NextwordError("compare() tries every method, so it takes none.")
-    if chart:
-        check_chart_target(chart)
+    outputs = [chart_output(chart)] if chart else []
     progress("Reading", 0)
-    with open_bench(inputs, reading, cleaning, chosen) as bench:
+    with open_bench(inputs, reading, cleaning, chosen, outputs) as bench:
         progress("Reading", 1)
         test, train = bench.lines.split(min(test_words, MOST_TEST_SHARE * bench.lines.words))
         contest = _Contest(bench, train, test, chosen, progress)

@@ -11,7 +11,7 @@ from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures
 from nextword.experiments.bench import Bench, open_bench
-from nextword.experiments.charts import check_chart_target, draw_tuning
+from nextword.experiments.charts import chart_output, draw_tuning
 from nextword.experiments.learning import learning_curve
 from nextword.experiments.lines import LEAST_LINES, Lines
 from nextword.experiments.results import (
@@ -83,10 +83,9 @@ def tune(
     if options.keys() & {"order", "prune"}:
         raise NextwordError("tune() takes the lists `orders` and `prunings` to choose from.")
     grid = _grid(chosen, orders, prunings)
-    if chart:
-        check_chart_target(chart)
+    outputs = [chart_output(chart)] if chart else []
     progress("Reading", 0)
-    with open_bench(inputs, reading, cleaning, chosen) as bench:
+    with open_bench(inputs, reading, cleaning, chosen, outputs) as bench:
         progress("Reading", 1)
         sample = bench.lines.first(max_words)
         splits = [sample.fold(index, folds) for index in range(folds)]

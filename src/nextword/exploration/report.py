@@ -4,19 +4,19 @@ import html
 from functools import cached_property
 from typing import Any
 
-from nextword.corpus import Cleaning, Inputs, Reading, open_corpus
+from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.exploration.figures import gather_figures
 from nextword.exploration.frequencies import Figures
 from nextword.exploration.options import ReportOptions
 from nextword.exploration.study import study_corpus
-from nextword.exploration.tables import Tables
-from nextword.files import PathLike, check_target, replacing
+from nextword.exploration.tables import Tables, table_outputs
+from nextword.file_kinds import REPORT_SIGNATURE, Kind
+from nextword.files import PathLike
+from nextword.outputs import Output
 from nextword.progress import Progress, silent
+from nextword.training.inputs import open_inputs
 from nextword.training.options import Options, sort_options
 from nextword.training.resources import Resources
-
-_SIGNATURE = b"<!doctype html><!-- nextword report -->"
-_PAGE_SUFFIXES = (".html", ".htm")
 
 
 class Report:
@@ -36,12 +36,13 @@ class Report:
         # Figures and tables alone need no drawing library.
         from nextword.exploration.page.render import render
 
-        return f"{_SIGNATURE.decode()}\n{render(self.figures, masked=self._masked)}"
+        return f"{REPORT_SIGNATURE.decode()}\n{render(self.figures, masked=self._masked)}"
 
     def save(self, path: PathLike) -> None:
-        check_report_target(path)
+        output = Output(path, Kind.REPORT)
+        output.check(self.tables.inputs)
         page = self.html.encode(errors="replace")  # A file's name need not be Unicode.
-        with replacing(path) as file:
+        with output.open() as file:
             file.write(page)
 
     def _repr_html_(self) -> str:
@@ -61,33 +62,32 @@ def explore(
     inputs: Inputs,
     output: PathLike | None = None,
     *,
+    tables: PathLike | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
     scratch: PathLike | None = None,
     progress: Progress = silent,
     **options: Any,
 ) -> Report:
-    """Describe a corpus, and write the page to `output` if one is given.
+    """Describe a corpus, and write the page to `output` and CSV files to the folder `tables`.
 
     The options are the fields of `ReportOptions`, `Reading` and `Cleaning`, named as on the
     command line.
     """
     reading, cleaning, chosen = sort_options("explore", options, Reading, Cleaning, ReportOptions)
     resources = Resources(memory=memory, scratch=scratch)
-    if output is not None:
-        check_report_target(output)
-    corpus = open_corpus(inputs, reading, cleaning, [output])
+    outputs = [] if output is None else [Output(output, Kind.REPORT)]
+    outputs += [] if tables is None else table_outputs(tables).values()
+    corpus = open_inputs(inputs, reading, cleaning, outputs)
     with resources.open_workspace(Options(threads=threads).threads, progress) as workspace:
         study = study_corpus(corpus, chosen, reading.seed, workspace)
         figures = gather_figures(study, inputs, reading, cleaning)
-    report = Report(figures, Tables(study, chosen.table_rows), masked=not chosen.show_profanity)
+    frequencies = Tables(study, chosen.table_rows, [source.name for source in corpus.sources])
+    report = Report(figures, frequencies, masked=not chosen.show_profanity)
     if output is not None:
         progress("Drawing", 0)
         report.save(output)
         progress("Drawing", 1)
+    if tables is not None:
+        frequencies.save(tables)
     return report
-
-
-def check_report_target(path: PathLike, *, named: bool = True) -> None:
-    """Refuse to replace anything but a report, or a web page that the user has named."""
-    check_target(path, "report", _SIGNATURE, _PAGE_SUFFIXES if named else ())

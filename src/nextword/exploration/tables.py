@@ -3,26 +3,27 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
-from nextword.errors import NextwordError
 from nextword.exploration.frequencies import top
 from nextword.exploration.ngrams import ORDER, tabled_from
 from nextword.exploration.study import Study
-from nextword.files import PathLike, check_target, replacing
+from nextword.file_kinds import Kind
+from nextword.files import PathLike
+from nextword.outputs import Output, check_outputs, make_folder
 
 Table = dict[str, list[str] | list[int]]
 
 _ORDERS = {"words": 1} | {f"{order}grams": order for order in range(2, ORDER + 1)}
 # Excel reads UTF-8 only after a byte order mark.
 _ENCODING = "utf-8-sig"
-_SIGNATURE = '"text","count"'.encode(_ENCODING)
 
 
 class Tables(Mapping[str, Table]):
     """Each table has `text`, `count`, and a count for each source if there are several."""
 
-    def __init__(self, study: Study, most_rows: int) -> None:
+    def __init__(self, study: Study, most_rows: int, inputs: list[str]) -> None:
+        self.inputs = inputs
+        """The names of the files that were counted."""
         self._words = study.lexicon.written
         self._listed = {name: study.ngrams.listed(order) for name, order in _ORDERS.items()}
         self._labels = [part.label for part in study.parts] if len(study.parts) > 1 else []
@@ -54,25 +55,18 @@ class Tables(Mapping[str, Table]):
         No cell can be taken for a formula: the tokenizer lets no `=`, `+`, `-` or `@` into a word,
         and a heading opens with `count`.
         """
-        for name, path in prepare_folder(folder).items():
+        outputs = table_outputs(folder)
+        check_outputs(list(outputs.values()), self.inputs)
+        for name, output in outputs.items():
             table, text = self[name], io.StringIO()
             writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
             writer.writerow(table)
             writer.writerows(zip(*table.values(), strict=True))
-            with replacing(path) as file:
+            with output.open() as file:
                 file.write(text.getvalue().encode(_ENCODING))
 
 
-def prepare_folder(folder: PathLike) -> dict[str, Path]:
-    """Return where each table goes, having made sure that none takes the place of other data."""
-    place = Path(folder).expanduser()
-    try:
-        place.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise NextwordError(
-            f"Cannot make the folder {folder}: {error.strerror}. Name another for the tables."
-        ) from error
-    paths = {name: place / f"{name}.csv" for name in _ORDERS}
-    for path in paths.values():
-        check_target(path, "table", _SIGNATURE)
-    return paths
+def table_outputs(folder: PathLike) -> dict[str, Output]:
+    """Make the folder, and return where each table goes."""
+    place = make_folder(folder)
+    return {name: Output(place / f"{name}.csv", Kind.FREQUENCIES) for name in _ORDERS}

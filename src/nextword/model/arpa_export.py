@@ -6,11 +6,12 @@ from typing import BinaryIO
 
 import numpy as np
 
-from nextword.errors import NextwordError
-from nextword.files import PathLike, replacing
+from nextword.file_kinds import Kind
+from nextword.files import PathLike
 from nextword.kernels import inner_kernel, kernel
 from nextword.model.model import Model
 from nextword.model.tables import Floats, Table
+from nextword.outputs import Output
 from nextword.text.characters import Bytes
 from nextword.text.strings import Ids, Strings
 
@@ -23,10 +24,10 @@ _TAB, _NEWLINE, _SPACE, _MINUS, _POINT, _ZERO = b"\t\n -.0"
 
 def export_arpa(model: Model, path: PathLike) -> None:
     """Write the model's folded tokens and stored values. A name ending in .gz is compressed."""
+    output = Output(path, Kind.ARPA)
+    output.check([model.file.name])
     tables = model.tables()
-    if model.file.is_at(path):
-        raise NextwordError(f"{path} is the model itself. Name another file for the ARPA text.")
-    with replacing(path) as file:
+    with output.open() as file:
         compress = str(path).lower().endswith(".gz")
         packer = gzip.GzipFile("", "wb", 1, file, mtime=0) if compress else nullcontext(file)
         with packer as target:

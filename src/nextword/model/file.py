@@ -11,14 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.errors import NextwordError
-from nextword.files import PathLike, check_target, replacing
+from nextword.file_kinds import MODEL_SIGNATURE, Kind
+from nextword.files import PathLike
 from nextword.model.pages import DamagedModelError, Pages, check_cells, fill_checksums, pages_for
 from nextword.model.room import IN_MEMORY, Room
+from nextword.outputs import Output
 
 FORMAT_VERSION = 1
 Arrays = Mapping[str, NDArray[Any]]
 
-_SIGNATURE = b'{"__metadata__":{"format":"nextword",'
 _CELL = 8
 _TYPES = {
     "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4", "I32": "<i4",
@@ -65,16 +66,11 @@ def _lay_out(settings: Mapping[str, Any], arrays: Arrays) -> tuple[list[NDArray[
         page_count = pages_for(covered)
 
 
-def check_model_target(path: PathLike) -> None:
-    """Refuse, before any work is done, to write a model where it cannot go or over other data."""
-    check_target(path, "model", _SIGNATURE, trusted_suffixes=(".nextword",))
-
-
 def write_file(
     path: PathLike, settings: Mapping[str, Any], arrays: Arrays, room: Room = IN_MEMORY
 ) -> None:
     cells = encode_file(settings, arrays, room)
-    with replacing(path) as file:
+    with Output(path, Kind.MODEL).open() as file:
         for part in room.slices(len(cells)):
             file.write(cells[part].data)
 
@@ -105,8 +101,8 @@ class ModelFile:
     def __init__(self, content: memoryview, name: str) -> None:
         self.name, self.size = name, content.nbytes
         self._content = content.cast("B").toreadonly()
-        opening = bytes(self._content[_CELL : _CELL + len(_SIGNATURE)])
-        if opening != _SIGNATURE:
+        opening = bytes(self._content[_CELL : _CELL + len(MODEL_SIGNATURE)])
+        if opening != MODEL_SIGNATURE:
             raise _not_a_model(name)
         self._data_start = _CELL + int.from_bytes(self._content[:_CELL], "little")
         if self._data_start > self.size:
@@ -134,9 +130,6 @@ class ModelFile:
         except ValueError as error:
             raise NextwordError(f"{path} is empty. Make a model with `nextword train`.") from error
         return ModelFile(memoryview(content), str(path))
-
-    def is_at(self, path: PathLike) -> bool:
-        return Path(path).expanduser().resolve() == Path(self.name).expanduser().resolve()
 
     def __contains__(self, name: str) -> bool:
         return name in self._entries

@@ -9,10 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from nextword.errors import NextwordError
+from nextword.file_kinds import DICTIONARY_ID, Kind
 from nextword.files import PathLike
+from nextword.outputs import describe
 
 VERSION = 1
-APPLICATION_ID = int.from_bytes(b"NXWD")
+APPLICATION_ID = int.from_bytes(DICTIONARY_ID)
 WAIT_SECONDS = 20
 LAG_SECONDS = 0.1
 
@@ -146,7 +148,13 @@ class DictionaryFile:
         return not tables
 
     def _foreign(self) -> NextwordError:
-        return NextwordError(f"{self.name} is not a personal dictionary. Name another file.")
+        # SQLite does the checking: closing the file by other means would drop this process's locks.
+        found = describe(Path(self._path or ""))
+        if found is Kind.DICTIONARY:
+            found = "damaged"
+        return NextwordError(
+            f"{self.name} is not a personal dictionary: it is {found}. Name another file."
+        )
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

@@ -11,13 +11,14 @@ from nextword.corpus.decoding import HEAD_SIZE, decode, guess_encoding
 from nextword.corpus.lines import BLOCK_SIZE
 from nextword.corpus.streams import LocalFile
 from nextword.errors import NextwordError
+from nextword.file_kinds import Kind
 from nextword.files import PathLike
 from nextword.model.arpa_reader import ArpaReader, Entries
-from nextword.model.file import check_model_target
 from nextword.model.model import Draft
 from nextword.model.packing import check_bits_option, pack_trie
 from nextword.model.tables import NEVER, Table
 from nextword.model.vocabulary import pack_vocabulary
+from nextword.outputs import Output
 from nextword.prediction.predictor import Predictor
 from nextword.text.characters import fold, tidy
 from nextword.text.strings import Ids, Positions, Strings
@@ -37,7 +38,7 @@ def import_arpa(
     Words are matched without case, so of n-grams that differ only in case the likeliest is kept.
     """
     check_bits_option(bits)
-    check_model_target(output)
+    Output(output, Kind.MODEL).check([arpa])
     reading, reader = Reading(lang=lang, encoding=encoding), ArpaReader(str(arpa))
     orders = reader.read(_blocks(arpa, reading))
     words, spellings, new_ids = _vocabulary(list(reader.words), orders[0])

@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from nextword.corpus import Cleaning, Inputs, Reading
-from nextword.counting.file import BLOCK_ROWS, SIGNATURE, CountWriter, Packed, pack_fields
+from nextword.counting.file import BLOCK_ROWS, CountWriter, Packed, pack_fields
 from nextword.counting.partitions import Partition, map_partitions
 from nextword.counting.rows import RowLayout
 from nextword.counting.shards import FORM_MASK, Shard
@@ -17,7 +16,9 @@ from nextword.counting.sorting import merge_equal_rows
 from nextword.counting.storage import Store
 from nextword.counting.tally import unpack_fields
 from nextword.counting.vocabulary import Renumbering, VocabularyLimits, merge_forms, number_words
-from nextword.files import PathLike, check_target, replacing
+from nextword.file_kinds import Kind
+from nextword.files import PathLike
+from nextword.outputs import Output
 from nextword.progress import Progress, silent
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, MARKERS
@@ -61,11 +62,11 @@ def count(
     reading, cleaning, resources = sort_options("count", options, Reading, Cleaning, Resources)
     chosen = Options(order=order, seed=reading.seed, threads=threads)
     refuse_whole_corpus_cleaning(cleaning, "count files")
-    check_target(output, "count file", SIGNATURE)
-    material = open_material(inputs, reading, cleaning, chosen, output)
+    counts = Output(output, Kind.COUNTS)
+    material = open_material(inputs, reading, cleaning, chosen, counts)
     with (
         resources.open_workspace(threads, progress, output) as workspace,
-        replacing(output) as file,
+        counts.open() as file,
     ):
         text = material.ingest(chosen, workspace)
         merged = merge_forms(text.shards, workspace)
@@ -94,7 +95,7 @@ def count(
             for block in blocks:
                 writer.add_rows(block)
         writer.finish()
-    size, corpus = Path(output).expanduser().stat().st_size, material.corpus
+    size, corpus = counts.target.stat().st_size, material.corpus
     return CountSummary(
         corpus.language, text.words, text.lines, sampled, size, text.repairs, corpus.notes()
     )

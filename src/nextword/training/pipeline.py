@@ -14,12 +14,13 @@ from nextword.counting.vocabulary import CorpusVocabulary, merge_forms, number_w
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, score_lines
+from nextword.file_kinds import Kind
 from nextword.files import PathLike
 from nextword.model.cleaning import pack_cleaner
-from nextword.model.file import check_model_target
 from nextword.model.model import Draft, Model
 from nextword.model.packing import pack_trie
 from nextword.model.vocabulary import pack_vocabulary
+from nextword.outputs import Output
 from nextword.prediction.predictor import Predictor
 from nextword.progress import Progress, silent
 from nextword.text.tokenizer import MARKERS
@@ -71,10 +72,9 @@ def run_training(
     resources: Resources,
 ) -> Outcome:
     began = time.perf_counter()
-    check_model_target(output)
     if resources.cluster:
         refuse_whole_corpus_cleaning(cleaning, "--cluster")
-    material = open_material(inputs, reading, cleaning, options)
+    material = open_material(inputs, reading, cleaning, options, Output(output, Kind.MODEL))
     corpus = material.corpus
     with resources.open_workspace(options.threads, progress, output) as workspace:
         text = material.ingest(options, workspace)

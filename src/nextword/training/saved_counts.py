@@ -6,16 +6,17 @@ from typing import Any
 
 from nextword.corpus import Cleaning, Corpus, Inputs, Reading, Source
 from nextword.corpus.filters import add_cleaning
-from nextword.corpus.inputs import Found, find, refuse_own_output
+from nextword.corpus.inputs import Found
 from nextword.corpus.opening import open_found
 from nextword.corpus.reading import MIXED
 from nextword.corpus.streams import NoTextError
 from nextword.counting.file import CountFile, Origin, is_count_file
 from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
-from nextword.files import PathLike
+from nextword.outputs import Output
 from nextword.training.commands import as_arguments
 from nextword.training.ingest import Ingested, ingest
+from nextword.training.inputs import find_inputs
 from nextword.training.options import Options
 
 
@@ -35,16 +36,15 @@ def open_material(
     reading: Reading,
     cleaning: Cleaning,
     options: Options,
-    counts_output: PathLike | None = None,
+    output: Output,
 ) -> Material:
     counted: list[Found] = []
     texts: list[Found] = []
-    for found in find(inputs, reading.column):
+    for found in find_inputs(inputs, reading, cleaning, [output]):
         (counted if is_count_file(found.stream) else texts).append(found)
     if not counted:
         return Material(open_found(texts, reading, cleaning), [])
 
-    refuse_own_output(counted, [counts_output])
     files = [CountFile(found.stream) for found in counted]
     refuse_whole_corpus_cleaning(cleaning, "count files")
     if options.holdout or reading.first_lines or reading.sample or reading.sample_lines:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nextword.errors import NextwordError
+from nextword.outputs import make_folder
 from nextword.web.site import Site
 from nextword.web.wheel import write_wheel
 
@@ -34,10 +35,9 @@ def write_bundle(folder: Path, site: Site, options: Mapping[str, Any]) -> None:
     neural = options.get("neural")
     if isinstance(neural, str) and Path(neural).expanduser().is_dir():
         raise NextwordError(f"The host will not have {neural}. Give --neural-model a hub name.")
+    folder = make_folder(folder, empty=True)
     try:
-        if folder.exists() and any(folder.iterdir()):
-            raise NextwordError(f"{folder} is not empty. Name a new folder, or empty this one.")
-        (folder / "models").mkdir(parents=True)
+        (folder / "models").mkdir()
         for name, predictor in site.models.items():
             model = Path(predictor.model.file.name).expanduser()
             shutil.copyfile(model, folder / f"models/{name}.nextword")

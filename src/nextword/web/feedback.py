@@ -10,6 +10,8 @@ from typing import Annotated
 from pydantic import Field
 
 from nextword.errors import NextwordError
+from nextword.file_kinds import Kind
+from nextword.outputs import Output
 from nextword.web.schemas import Message
 
 MAX_FILE_BYTES = 100_000_000
@@ -31,7 +33,8 @@ class FeedbackLog:
     """A JSON Lines file."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        Output(path, Kind.FEEDBACK).check()
+        self._path = path.expanduser()
         self._append("")
 
     def write(self, visit: str, model: str, counts: Counts) -> None:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nextword.errors import NextwordError
+from nextword.file_kinds import Kind
+from nextword.outputs import describe
 from nextword.prediction.predictor import Predictor, Suggestion
 
 Question = Callable[[Predictor], list[Suggestion]]
@@ -33,6 +35,11 @@ class Site:
         if self.report and not self.report.is_file():
             raise NextwordError(
                 f"There is no report at {self.report}. Make one with `nextword explore`."
+            )
+        # Every visitor gets this file, so a corpus must not pass for it.
+        if self.report and (found := describe(self.report)) is not Kind.REPORT:
+            raise NextwordError(
+                f"{self.report} is {found}, not {Kind.REPORT}. Make one with `nextword explore`."
             )
 
     def predictor(self, name: str | None = None) -> Predictor:

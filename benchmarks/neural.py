@@ -19,6 +19,7 @@ import nextword
 from nextword.cli.console import print_table
 from nextword.evaluation.typist import LineScore, Typist
 from nextword.prediction.neural import DEFAULT_MODEL
+from nextword.prediction.neural.mixture import NeuralMixture
 from nextword.prediction.neural.weights import Terms
 
 METHODS = ("Mixed", "Neural alone", "N-grams alone")
@@ -26,10 +27,16 @@ NEURAL_ONLY = Terms(30, 0, 0, 0, 0, 0)
 """The n-grams then speak only where the neural model has too few words, as at a line's start."""
 
 
+def mixture_of(predictor: nextword.Predictor) -> NeuralMixture:
+    source = predictor.source
+    while not isinstance(source, NeuralMixture):
+        source = source.below
+    return source
+
+
 class Bench:
     def __init__(self, predictor: nextword.Predictor) -> None:
-        assert predictor.mixture
-        self._predictor, self._mixture = predictor, predictor.mixture
+        self._predictor, self._mixture = predictor, mixture_of(predictor)
         self.keystrokes: dict[str, list[tuple[float, int]]] = defaultdict(list)
 
     def type_line(self, line: str) -> list[LineScore]:

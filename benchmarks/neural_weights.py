@@ -15,11 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import nextword
+from benchmarks.neural import mixture_of
 from nextword.corpus import Reading, Source, open_corpus
 from nextword.counting.holdout import split_block
 from nextword.evaluation.typist import Typist
 from nextword.prediction.neural import DEFAULT_MODEL
-from nextword.prediction.neural.mixture import POOL, text_before
+from nextword.prediction.neural.mixture import POOL
 from nextword.prediction.neural.weights import Terms, situation
 from nextword.text.characters import fold
 from nextword.text.tokenizer import tokenize
@@ -39,17 +40,16 @@ def held_out_lines(source: Source, words: int) -> Iterator[str]:
 
 def observe(predictor: nextword.Predictor, line: str) -> list[tuple[float, ...]]:
     """Return a row a keystroke: each model's probability of the right word, and the situation."""
-    assert predictor.mixture
-    mixture, ngrams, rows = predictor.mixture, predictor.without_neural(), []
+    mixture, rows = mixture_of(predictor), []
 
     def suggest(text: str, k: int) -> list[nextword.Suggestion]:
-        cursor = predictor.cursor(text)
+        cursor = predictor.source.interpret(predictor.cursor(text))
         found, mass = mixture.neural_words(cursor, POOL)
         if found:
             intended = tokenize(line[len(text) - len(cursor.typed) :])[0]
-            listed = {fold(word): share for word, share in ngrams.candidates(cursor, POOL)}
+            listed = {fold(word): share for word, share in mixture.below.best(cursor, POOL)}
             neural = found[intended].probability if intended in found else 0.0
-            terms = situation(text_before(cursor), cursor.typed, mass)
+            terms = situation(cursor.before, cursor.typed, mass)
             rows.append((neural, listed.get(intended, 0.0), *terms))
         return predictor.suggest(text, k)
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -27,5 +29,13 @@ def trained(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def starter():
-    return nextword.load()
+def everyday_path(tmp_path_factory):
+    """A small model of fixed, model-generated English, so that a new starter changes no test."""
+    path = tmp_path_factory.mktemp("everyday") / "everyday.nextword"
+    nextword.train(Path(__file__).parent / "fixtures/everyday.txt.xz", path, ranker=False)
+    return path
+
+
+@pytest.fixture(scope="session")
+def everyday(everyday_path):
+    return nextword.load(everyday_path)

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from nextword.exploration.report import explore
     from nextword.model.arpa_export import export_arpa
     from nextword.prediction.generation import generate
-    from nextword.prediction.predictor import Predictor, Suggestion, load
+    from nextword.prediction.predictor import Predictor, load
+    from nextword.prediction.suggester import Suggestion
     from nextword.training.arpa_import import import_arpa
     from nextword.training.count_export import count
     from nextword.training.pipeline import train
@@ -36,7 +37,7 @@ __all__ = [
 # Loaded on first use, so that `nextword --help` does not wait for Numba.
 _HOMES = {
     "Predictor": "prediction.predictor",
-    "Suggestion": "prediction.predictor",
+    "Suggestion": "prediction.suggester",
     "compare": "experiments.comparison",
     "count": "training.count_export",
     "evaluate": "evaluation.report",

@@ -11,7 +11,7 @@ from nextword.corpus import Cleaning, Reading
 from nextword.experiments.bench import open_bench
 from nextword.experiments.classifiers import Examples, fit_classifiers
 from nextword.experiments.results import accuracy, lead
-from nextword.prediction.neural.mixture import Mixture
+from nextword.prediction.neural.mixture import NeuralMixture
 from nextword.training.methods import METHODS
 from nextword.training.options import Options
 
@@ -79,8 +79,10 @@ def test_test_lines_are_not_trained_on():
 def test_the_pretrained_model_gets_a_table_of_its_own(tmp_path, monkeypatch):
     monkeypatch.setattr("nextword.prediction.neural.store.cache_folder", lambda: tmp_path / "cache")
     write_tiny_llama(tmp_path / "tiny")
-    spoke, neural_words = [], Mixture.neural_words
-    monkeypatch.setattr(Mixture, "neural_words", lambda *a: spoke.append(1) or neural_words(*a))
+    spoke, neural_words = [], NeuralMixture.neural_words
+    monkeypatch.setattr(
+        NeuralMixture, "neural_words", lambda *a: spoke.append(1) or neural_words(*a)
+    )
     figures = nextword.compare(
         iter(second_order_text(100)), neural=tmp_path / "tiny", test_words=40
     )

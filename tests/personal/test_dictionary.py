@@ -68,9 +68,9 @@ def writers(path, rounds, number):
     return started
 
 
-def test_a_file_of_version_1_is_read(path, starter):
+def test_a_file_of_version_1_is_read(path, everyday):
     shutil.copy(VERSION_1, path)
-    with starter.session(path) as session:
+    with everyday.session(path) as session:
         assert session.words()[:3] == [
             Entry("follow", 0, blocked=True, added=False),
             Entry("Yaar", 0, blocked=False, added=True),
@@ -209,8 +209,8 @@ def test_two_processes_make_one_file_and_lose_nothing(path):
         assert set(counts(dictionary).values()) == {50}
 
 
-def test_a_session_sees_what_another_process_learned(path, starter):
-    with starter.session(path) as session:
+def test_a_session_sees_what_another_process_learned(path, everyday):
+    with everyday.session(path) as session:
         assert session.predict("red")[0].word != "fox"
         writers(path, rounds=20, number=1)[0].communicate()
         time.sleep(file.LAG_SECONDS)

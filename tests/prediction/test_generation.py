@@ -7,8 +7,8 @@ import reference
 import nextword
 
 
-def test_the_seed_decides_the_text(starter):
-    first, again, other = (list(islice(nextword.generate(starter, seed=s), 5)) for s in (1, 1, 2))
+def test_the_seed_decides_the_text(everyday):
+    first, again, other = (list(islice(nextword.generate(everyday, seed=s), 5)) for s in (1, 1, 2))
     assert first == again != other
 
 

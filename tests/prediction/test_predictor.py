@@ -1,5 +1,6 @@
+import multiprocessing
 import re
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 import reference
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import nextword
 from nextword import NextwordError
+from nextword.prediction.source import Rescorer
 
 
 def words(suggestions):
@@ -28,13 +30,13 @@ def test_suggestions_are_the_best_words_with_their_shares(trained, lines, contex
     assert all(s.start == len(context) + 1 for s in suggestions)
 
 
-def test_predict_takes_the_last_word_as_finished(starter):
-    assert words(starter.predict("thank you for")) == words(starter.suggest("thank you for "))
-    assert {s.start for s in starter.predict("thank you for")} == {13}
+def test_predict_takes_the_last_word_as_finished(everyday):
+    assert words(everyday.predict("thank you for")) == words(everyday.suggest("thank you for "))
+    assert {s.start for s in everyday.predict("thank you for")} == {13}
 
 
-def test_apostrophes_of_any_style_are_the_same(starter):
-    assert starter.suggest("we can't ") == starter.suggest("we can’t ")
+def test_apostrophes_of_any_style_are_the_same(everyday):
+    assert everyday.suggest("we can't ") == everyday.suggest("we can’t ")
 
 
 @pytest.mark.parametrize(
@@ -48,8 +50,8 @@ def test_apostrophes_of_any_style_are_the_same(starter):
         ("all over the USA ", "[A-Z]?[a-z']*"),
     ],
 )
-def test_case_follows_the_writer(starter, text, pattern):
-    found = words(starter.suggest(text))
+def test_case_follows_the_writer(everyday, text, pattern):
+    found = words(everyday.suggest(text))
     assert len(found) == 3
     assert all(re.fullmatch(pattern, word) for word in found)
 
@@ -58,8 +60,8 @@ def test_case_follows_the_writer(starter, text, pattern):
     ("text", "word"),
     [("in New ", "York"), ("at the White ", "House"), ("so i'", "I'm"), ("in my hou", "house")],
 )
-def test_usual_spellings_and_their_exceptions(starter, text, word):
-    assert word in words(starter.suggest(text))
+def test_usual_spellings_and_their_exceptions(everyday, text, word):
+    assert word in words(everyday.suggest(text))
 
 
 def test_spelling_is_learned_only_where_case_shows(trained):
@@ -88,13 +90,13 @@ def test_taking_a_suggestion(trained, line, text, result):
 
 
 @pytest.mark.parametrize("text", ["100 ", '"Hi ', "😀", "", "zqxj vvkq ", " ", "\x00"])
-def test_there_are_always_three_words(starter, text):
-    assert len(starter.suggest(text)) == 3
+def test_there_are_always_three_words(everyday, text):
+    assert len(everyday.suggest(text)) == 3
 
 
 @given(st.text() | st.text("ab .,@#1'-:/\n", max_size=8))
-def test_only_distinct_words_are_offered(starter, text):
-    suggestions = starter.suggest(text, k=20)
+def test_only_distinct_words_are_offered(everyday, text):
+    suggestions = everyday.suggest(text, k=20)
     assert len({word.casefold() for word in words(suggestions)}) == len(suggestions)
     assert all(re.fullmatch(r"#?[^\W\d_][\w']*", word) for word in words(suggestions))
     assert sum(s.probability for s in suggestions) <= 1 + 1e-6
@@ -125,12 +127,12 @@ def test_each_language_has_its_offensive_words(trained, lang, word):
     assert words(trained([f"aa {word}"], lang=lang).predict("aa")) == ["aa"]
 
 
-def test_rank(starter):
-    ranked = starter.rank("see you next", ["zqxj", "cat", "week", "cat", "cat of the week"])
+def test_rank(everyday):
+    ranked = everyday.rank("see you next", ["zqxj", "cat", "week", "cat", "cat of the week"])
     assert words(ranked)[:2] == ["week", "cat"]
     assert len(ranked) == 4
     assert sum(s.probability for s in ranked) == pytest.approx(1)
-    assert starter.rank("see you next", []) == []
+    assert everyday.rank("see you next", []) == []
 
 
 @pytest.mark.parametrize(
@@ -142,13 +144,31 @@ def test_rank(starter):
         lambda p: p.rank("a", "week"),
     ],
 )
-def test_bad_arguments(starter, call):
+def test_bad_arguments(everyday, call):
     with pytest.raises(NextwordError, match="must be"):
-        call(starter)
+        call(everyday)
 
 
-def test_threads_share_a_predictor(starter):
+def test_threads_share_a_predictor(everyday, everyday_path):
     line = "The president said that we will not be able to do this again."
     texts = [line[:end] for end in range(len(line))] * 20
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(nextword.load().suggest, texts)) == list(map(starter.suggest, texts))
+        found = list(pool.map(nextword.load(everyday_path).suggest, texts))
+    assert found == list(map(everyday.suggest, texts))
+
+
+def test_a_pickled_predictor_keeps_its_options(everyday_path):
+    predictor = nextword.load(everyday_path, block=["to"], typos=False)
+    texts = ["I would like ", "becuase", "see you tomo"]
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert list(pool.map(predictor.suggest, texts)) == list(map(predictor.suggest, texts))
+
+
+def test_a_new_source_is_filtered_and_cased_like_any_other(everyday_path):
+    class Rude(Rescorer):
+        def best(self, cursor, count):
+            return [("fuck", 0.5), ("blorft", 0.25), ("yaar", 0.25)][:count]
+
+    predictor = nextword.load(everyday_path, block=["yaar"])
+    predictor.source = Rude(predictor.source)
+    assert predictor.suggest("Done. ") == [("Blorft", 1.0, 6)]

@@ -4,15 +4,18 @@ from nextword import NextwordError
 from nextword.prediction.replacements import Replacements
 
 
-def test_an_expansion_is_offered_first_and_read_as_context(starter):
-    with starter.session(replacements={"brb": "be right back", "tyf": "thank you for"}) as session:
+def test_an_expansion_is_offered_first_and_read_as_context(everyday):
+    with everyday.session(replacements={"brb": "be right back", "tyf": "thank you for"}) as session:
         word, _, start = session.suggest("ok. Brb")[0]
         assert "ok. Brb"[:start] + word == "ok. Be right back"
         for typed in ("", "yo"):
-            short, long = session.suggest(f"TYF {typed}"), starter.suggest(f"thank you for {typed}")
+            short, long = (
+                session.suggest(f"TYF {typed}"),
+                everyday.suggest(f"thank you for {typed}"),
+            )
             assert [found[:2] for found in short] == [found[:2] for found in long]
             assert short[0].start == 4
-        assert session.predict("tyf")[0].word == starter.predict("thank you for")[0].word
+        assert session.predict("tyf")[0].word == everyday.predict("thank you for")[0].word
 
 
 @pytest.mark.parametrize(

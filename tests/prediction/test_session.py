@@ -20,25 +20,25 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def session(starter, path):
-    with starter.session(path) as opened:
+def session(everyday, path):
+    with everyday.session(path) as opened:
         yield opened
 
 
-def test_without_a_file_nothing_is_learned_or_written(starter, tmp_path, monkeypatch):
+def test_without_a_file_nothing_is_learned_or_written(everyday, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with starter.session() as session:
+    with everyday.session() as session:
         session.learn("the blorft " * 9)
-        assert session.suggest("the bl") == starter.suggest("the bl")
-        first, *others = words(starter.suggest("the bl", 4))
+        assert session.suggest("the bl") == everyday.suggest("the bl")
+        first, *others = words(everyday.suggest("the bl", 4))
         session.block(first)
         assert words(session.suggest("the bl")) == others
     assert not list(tmp_path.iterdir())
 
 
-def test_a_secret_is_neither_offered_nor_stored(starter, session, path):
+def test_a_secret_is_neither_offered_nor_stored(everyday, session, path):
     session.learn("pin is qx7zz9\n" + "try qx7zz9\n" * 9)
-    with starter.session(path) as restarted:
+    with everyday.session(path) as restarted:
         assert "qx7zz9" not in words(restarted.suggest("qx"))
     assert b"qx7" not in path.read_bytes()
 
@@ -60,25 +60,35 @@ def test_a_misspelling_that_the_model_has_needs_sightings_too(trained, path):
         assert [entry.word for entry in session.words()] == ["cat"]
 
 
-def test_learning_and_forgetting_outlast_a_restart(starter, session, path):
+def test_learning_and_forgetting_outlast_a_restart(everyday, session, path):
     for _ in range(4):
         session.learn("feed the blorft quietly")
-    with starter.session(path) as restarted:
+    with everyday.session(path) as restarted:
         assert "blorft" in [entry.word for entry in restarted.words()]
-        assert "blorft" in words(restarted.suggest("a blo"))
+        assert restarted.suggest("a blo")[0].word == "blorft"
         assert restarted.predict("Feed the")[0].word == "blorft"
-        assert "quietly" in [s.word for s in restarted.predict("my blorft")]
+        assert restarted.predict("my blorft")[0].word == "quietly"
         restarted.forget("blorft")
     assert "blorft" not in session.export()
     assert "blorft" not in words(session.suggest("feed the blo"))
     assert b"blorft" not in path.read_bytes()
 
 
-def test_a_phrase_is_learned_at_once(starter, session):
-    assert "kitchen" not in words(starter.predict("see you in the"))
+def test_a_session_ranks_and_is_evaluated_with_the_users_words(everyday, session):
+    line, choices = "feed the blorft quietly", ["dog", "blorft", "blorft quietly"]
+    assert session.rank("feed the", choices) == everyday.rank("feed the", choices)
+    session.learn(f"{line}\n" * 4)
+    assert everyday.rank("feed the", choices)[0].word == "dog"
+    assert session.rank("feed the", choices)[0].word == "blorft"
+    plain, own = (nextword.evaluate(one, iter([line]))["mean"] for one in (everyday, session))
+    assert own["saved"] > plain["saved"] + 10
+
+
+def test_a_phrase_is_learned_at_once(everyday, session):
+    assert "kitchen" not in words(everyday.predict("see you in the"))
     session.learn("See you in the kitchen.")
     assert "kitchen" in words(session.predict("see you in the"))
-    assert "kitchen" not in words(starter.predict("see you in the"))
+    assert "kitchen" not in words(everyday.predict("see you in the"))
 
 
 def test_the_users_choice_wins(session):
@@ -94,14 +104,14 @@ def test_the_users_choice_wins(session):
     assert session.suggest("Yaa")[0].word == "Yaar"
 
 
-def test_an_added_word_stays_out_of_the_way(starter, session):
+def test_an_added_word_stays_out_of_the_way(everyday, session):
     session.add("yaar")
     for text in ["", "thank ", "I think "]:
-        assert words(session.suggest(text)) == words(starter.suggest(text))
+        assert words(session.suggest(text)) == words(everyday.suggest(text))
 
 
-def test_a_word_that_the_owner_blocks_cannot_be_added():
-    with nextword.load(block=["yaar"]).session() as session:
+def test_a_word_that_the_owner_blocks_cannot_be_added(everyday_path):
+    with nextword.load(everyday_path, block=["yaar"]).session() as session:
         session.add("yaar")
         assert "yaar" not in words(session.suggest("yaa"))
 
@@ -113,22 +123,22 @@ def test_a_block_covers_corrections_and_is_lifted_by_forgetting(session):
     assert session.suggest("becuase")[0].word == "because"
 
 
-def test_pause_and_wipe(starter, session, path):
+def test_pause_and_wipe(everyday, session, path):
     session.learn("blorft " * 3)
     session.paused = True
-    with starter.session(path) as restarted:
+    with everyday.session(path) as restarted:
         assert restarted.paused
         restarted.learn("blorft " * 3)
     assert [entry.count for entry in session.words()] == [3]
     assert session.suggest("blor")[0].word == "blorft"
     session.wipe()
-    assert session.suggest("blor") == starter.suggest("blor")
+    assert session.suggest("blor") == everyday.suggest("blor")
 
 
-def test_sessions_share_nothing(starter, session, tmp_path):
+def test_sessions_share_nothing(everyday, session, tmp_path):
     session.learn("blorft " * 3)
-    with starter.session(tmp_path / "other.db") as other:
-        assert "blorft" not in words(other.suggest("blor") + starter.suggest("blor"))
+    with everyday.session(tmp_path / "other.db") as other:
+        assert "blorft" not in words(other.suggest("blor") + everyday.suggest("blor"))
 
 
 @pytest.mark.parametrize("text", ["", "red ", "red f", "red fo", "bl", "zz"])
@@ -142,19 +152,19 @@ def test_probabilities_sum_to_one_over_all_that_can_be_offered(trained, path, te
 
 
 @given(st.text() | st.text("ab1 .'#\n", max_size=12))
-def test_any_text_can_be_learned_and_only_words_come_back(starter, session, text):
+def test_any_text_can_be_learned_and_only_words_come_back(everyday, session, text):
     session.learn(text * 3)
     found = session.suggest(text, 5)
     assert len({word.casefold() for word in words(found)}) == len(found)
-    assert all(map(starter.word_filter.permits, words(found)))
+    assert all(map(everyday.word_filter.permits, words(found)))
     assert sum(suggestion.probability for suggestion in found) <= 1 + 1e-6
 
 
-def test_learning_bit_by_bit_equals_reading_the_file(starter, session, path):
+def test_learning_bit_by_bit_equals_reading_the_file(everyday, session, path):
     for line in ["red fox runs", "red fox sleeps", "a red fox runs far"]:
         session.learn(line)
         session.suggest("red fox ")
-    with starter.session(path) as restarted:
+    with everyday.session(path) as restarted:
         assert session.suggest("red fox ") == restarted.suggest("red fox ")
 
 
@@ -176,13 +186,13 @@ def test_too_long_a_lesson_and_a_closed_session(session):
         session.learn("more")
 
 
-def test_words_that_were_passed_over(starter):
-    with starter.session(skip_passed=True) as session:
+def test_words_that_were_passed_over(everyday):
+    with everyday.session(skip_passed=True) as session:
         offered = [words(session.suggest(text)) for text in ("I ", "I t", "I th")]
         assert len({word for three in offered for word in three}) == 9
         assert words(session.suggest("I th")) == offered[2]
         assert words(session.suggest("I t")) == offered[1]
-        assert session.suggest("we th") == starter.suggest("we th")
-    with starter.session() as session:
+        assert session.suggest("we th") == everyday.suggest("we th")
+    with everyday.session() as session:
         session.suggest("I t")
-        assert session.suggest("I th") == starter.suggest("I th")
+        assert session.suggest("I th") == everyday.suggest("I th")

@@ -83,8 +83,8 @@ def test_the_walk_agrees_with_a_scan_of_the_vocabulary(vocabulary, typed, allowa
         ("very improta", "important"),
     ],
 )
-def test_the_meant_word_comes_first(starter, typed, meant):
-    word, _, start = starter.suggest(typed)[0]
+def test_the_meant_word_comes_first(everyday, typed, meant):
+    word, _, start = everyday.suggest(typed)[0]
     assert typed[:start] + word == typed.rpartition(" ")[0] + " " * (" " in typed) + meant
 
 
@@ -119,8 +119,8 @@ def test_the_context_chooses_among_corrections(trained):
         ("one\nI wuold ", "one\nI would "),
     ],
 )
-def test_a_slip_in_the_context_changes_little(starter, wrong, right):
-    assert words(starter.suggest(wrong))[0] == words(starter.suggest(right))[0]
+def test_a_slip_in_the_context_changes_little(everyday, wrong, right):
+    assert words(everyday.suggest(wrong))[0] == words(everyday.suggest(right))[0]
 
 
 def test_an_unknown_last_word_is_matched_before_frequency_decides(trained, tmp_path):
@@ -152,29 +152,29 @@ def test_a_misspelling_in_the_corpus_does_not_outrank_the_right_word(trained, wr
     assert words(predictor.suggest(f"it is {wrong}")) == [right, wrong]
 
 
-def test_exact_completions_keep_their_order(starter):
-    exact = nextword.load(typos=False)
-    assert starter.suggest("the gov") == exact.suggest("the gov")
+def test_exact_completions_keep_their_order(everyday, everyday_path):
+    exact = nextword.load(everyday_path, typos=False)
+    assert everyday.suggest("the gov") == exact.suggest("the gov")
     for text in ("a hosp", "we wel", "its", "the cate", "an ill"):
         own = words(exact.suggest(text, 9))
-        kept = [word for word in words(starter.suggest(text, 9)) if word in own]
+        kept = [word for word in words(everyday.suggest(text, 9)) if word in own]
         assert kept == own[: len(kept)] != []
 
 
 @pytest.mark.parametrize("text", ["becuase", "the housr", "theyre", "a cate"])
-def test_probabilities_sum_to_one_whatever_k(starter, text):
-    everything = starter.suggest(text, 10_000)
+def test_probabilities_sum_to_one_whatever_k(everyday, text):
+    everything = everyday.suggest(text, 10_000)
     assert sum(found.probability for found in everything) == pytest.approx(1, abs=1e-3)
-    assert starter.suggest(text, 2) == everything[:2]
+    assert everyday.suggest(text, 2) == everything[:2]
 
 
-def test_no_correction_is_offensive(starter):
+def test_no_correction_is_offensive(everyday):
     assert not {"shit", "fuck"} & {
-        w for t in ("sihtt", "siht", "fcuk") for w in words(starter.suggest(t))
+        w for t in ("sihtt", "siht", "fcuk") for w in words(everyday.suggest(t))
     }
 
 
 @pytest.mark.parametrize("text", ["a" * 5000, "ab" * 400, "aaabbb" * 9, "é\ud83d", "x'" * 30])
-def test_odd_words_are_no_trouble(starter, text):
-    assert len(starter.suggest(text)) <= 3
-    assert len(starter.predict(text)) == 3
+def test_odd_words_are_no_trouble(everyday, text):
+    assert len(everyday.suggest(text)) <= 3
+    assert len(everyday.predict(text)) == 3

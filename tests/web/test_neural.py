@@ -2,39 +2,42 @@
 
 import socket
 import threading
-from types import SimpleNamespace
 
 import pytest
 import uvicorn
 from playwright.sync_api import expect
 
 from nextword import Predictor
+from nextword.prediction.source import Rescorer
 from nextword.web import Site, create_app
 
 
-class Reversing(Predictor):
-    def __init__(self, model):
-        super().__init__(model)
-        self.mixture = SimpleNamespace(rescore=lambda cursor, choices, scores: scores)
-        self.may_answer = threading.Event()
+class Reversing(Rescorer):
+    def __init__(self, below, engine):
+        super().__init__(below)
+        self.is_slow, self.may_answer = True, threading.Event()
         self.may_answer.set()
 
-    def candidates(self, cursor, k):
-        found = Predictor.candidates(self.without_neural(), cursor, k)
-        if not self.mixture:
-            return found
+    def best(self, cursor, count):
         self.may_answer.wait()
-        return found[::-1]
+        return self.below.best(cursor, count)[::-1]
 
 
 @pytest.fixture
-def slow(english):
-    return Reversing(english.model)
+def predictor(english, monkeypatch):
+    monkeypatch.setattr("nextword.prediction.stack.open_neural_mixture", Reversing)
+    return Predictor(english.model, neural=True, typos=False)
 
 
 @pytest.fixture
-def app(slow, visit):
-    server = uvicorn.Server(uvicorn.Config(create_app(Site({"en": slow})), log_level="warning"))
+def slow(predictor):
+    return predictor.source
+
+
+@pytest.fixture
+def app(predictor, slow, visit):
+    site = Site({"en": predictor})
+    server = uvicorn.Server(uvicorn.Config(create_app(site), log_level="warning"))
     slow.may_answer.clear()
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])

@@ -16,9 +16,9 @@ from nextword.web.typist import Typist
     ],
 )
 def test_a_secret_is_withheld_when_its_name_came_in_the_piece_before(
-    starter, tmp_path, opening, is_secret
+    everyday, tmp_path, opening, is_secret
 ):
-    with closing(Typist(Site({"en": starter}), tmp_path / "me.db")) as typist:
+    with closing(Typist(Site({"en": everyday}), tmp_path / "me.db")) as typist:
         for piece in (opening, "good morning. ", "Thank you. "):
             typist.learn("en", piece)
         learned = {entry.word.lower() for entry in typist.home.words()}

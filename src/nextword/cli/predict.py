@@ -22,8 +22,8 @@ from nextword.cli.models import (
 from nextword.errors import NextwordError
 
 if TYPE_CHECKING:
-    from nextword.prediction.predictor import Predictor, Suggestion
-    from nextword.prediction.session import Session
+    from nextword.prediction.predictor import Predictor
+    from nextword.prediction.suggester import Suggester, Suggestion
 
 Text = Annotated[
     list[str] | None,
@@ -63,16 +63,14 @@ def predict(
 ) -> None:
     """Print the likeliest words after a finished phrase."""
     predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
-    if choices is None:
-        with _for_user(predictor, personal, replacements, [block, allow]) as source:
-            _answer(text, lambda phrase: source.predict(phrase, k), as_json)
-        return
-    if personal or replacements:
-        raise NextwordError("The model alone ranks --choices. Omit --personal and --replacements.")
-    listed = [choice.strip() for group in choices for choice in group.split(",") if choice.strip()]
-    if not listed:
+    listed = [word for part in ",".join(choices or ()).split(",") if (word := part.strip())]
+    if choices and not listed:
         raise NextwordError("--choices takes words with commas between them, such as week,cat.")
-    _answer(text, lambda phrase: predictor.rank(phrase, listed), as_json)
+    with _for_user(predictor, personal, replacements, [block, allow]) as source:
+        if listed:
+            _answer(text, lambda phrase: source.rank(phrase, listed), as_json)
+        else:
+            _answer(text, lambda phrase: source.predict(phrase, k), as_json)
 
 
 def suggest(
@@ -99,7 +97,7 @@ def _for_user(
     personal: Path | None,
     replacements: Path | None,
     lists: list[Path | None],
-) -> "AbstractContextManager[Predictor | Session]":
+) -> "AbstractContextManager[Suggester]":
     if personal:
         from nextword.file_kinds import Kind
         from nextword.outputs import Output

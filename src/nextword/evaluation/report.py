@@ -13,7 +13,7 @@ from nextword.errors import NextwordError
 from nextword.evaluation.estimates import Estimate, mean, ratio
 from nextword.evaluation.perplexity import line_surprise
 from nextword.evaluation.typist import SLOTS, LineScore, Suggest, Typist
-from nextword.prediction.predictor import Predictor
+from nextword.prediction.suggester import Suggester
 from nextword.progress import Progress, silent
 
 Figures = dict[str, Any]
@@ -51,7 +51,7 @@ class Scores:
 
 
 def evaluate(
-    predictor: Predictor,
+    predictor: Suggester,
     inputs: Inputs,
     *,
     reading: Reading | None = None,
@@ -73,7 +73,7 @@ def evaluate(
 
 
 def score_lines(
-    predictor: Predictor, name: str, batches: Iterable[list[str]], *, keystrokes: bool = True
+    predictor: Suggester, name: str, batches: Iterable[list[str]], *, keystrokes: bool = True
 ) -> Scores:
     surprises = []
 

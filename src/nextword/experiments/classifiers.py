@@ -14,7 +14,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from nextword.evaluation.perplexity import token_ids
-from nextword.prediction.predictor import Predictor, Suggestion
+from nextword.prediction.predictor import Predictor
+from nextword.prediction.suggester import Suggestion
 from nextword.text.characters import encode
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END, START
@@ -44,7 +45,8 @@ class Classifier:
 
     def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
         reader = self._examples.reader
-        history = np.append([START] * CONTEXT_WORDS, reader.cursor(text).history)
+        cursor = reader.source.interpret(reader.cursor(text))
+        history = np.append([START] * CONTEXT_WORDS, cursor.history)
         context = self._examples.categories(history[None, -CONTEXT_WORDS:])
         shares = self._estimator.predict_proba(self._encode(context))[0]
         spell = reader.model.vocabulary.spelling

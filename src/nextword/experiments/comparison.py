@@ -14,7 +14,6 @@ from nextword.experiments.classifiers import CLASSES, CONTEXT_WORDS, Examples, f
 from nextword.experiments.lines import Lines
 from nextword.experiments.results import MOST_TEST_SHARE, lead_figures
 from nextword.files import PathLike
-from nextword.prediction.neural import open_mixture
 from nextword.prediction.predictor import Predictor
 from nextword.progress import Progress, silent
 from nextword.training.commands import as_arguments
@@ -170,8 +169,7 @@ class _Contest:
     def _neural(self, trained: Trained, neural: bool | PathLike) -> _Group:
         model, test = trained.predictor.model, self._test.first(SLOW_TEST_WORDS)
         self._progress("Pretrained model", 0)
-        mixed = Predictor(model)
-        mixed.mixture = open_mixture(neural, model, mixed.word_filter)
+        mixed = Predictor(model, neural=neural)
         rows = [
             _measure("without --neural", trained, test, keystrokes=False).without_perplexity(),
             _Row(

@@ -15,11 +15,11 @@ def casing_at(cursor: Cursor) -> Callable[[str], str]:
     typed = cursor.typed
     if typed.islower():
         return str
-    if (typed.isupper() and _letters(typed) > 1) or _is_shouting(cursor.text):
+    if (typed.isupper() and _letters(typed) > 1) or _is_shouting(cursor.before + typed):
         return str.upper
     if typed:
         return lambda word: _as_typed(word, typed)
-    return open_sentence if starts_sentence(cursor.text) else str
+    return open_sentence if starts_sentence(cursor.before) else str
 
 
 def _is_shouting(text: str) -> bool:

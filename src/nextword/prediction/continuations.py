@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from nextword.prediction.predictor import Suggestion
+from nextword.prediction.suggester import Suggestion
 
 Suggest = Callable[[str, int], list[Suggestion]]
 

@@ -19,10 +19,10 @@ _FIRST_LETTER = np.frombuffer(b"a", np.uint8).copy()
 
 
 class Cursor(NamedTuple):
-    text: str
-    """The last `WINDOW` characters."""
+    before: str
+    """The text before `typed`. Together they are the last `WINDOW` characters."""
     typed: str
-    """The end of `text` that a suggestion replaces; empty between words."""
+    """The begun word, which a suggestion replaces; empty between words."""
     history: Ids
     """The ids of the tokens before `typed`. Each line opens with `START`."""
     first_word: int
@@ -41,10 +41,11 @@ def read_cursor(text: str, index: WordIndex, cleaner: Cleaner | None = None) -> 
     else:  # Folding moves characters, so look again.
         written = encode(window)
         typed = written[_typed_start(written) :].decode("utf-8", "surrogatepass")
+    before = window.removesuffix(typed)
     if cleaner:
-        finished = cleaner.clean_text(window.removesuffix(typed) + " ")
+        finished = cleaner.clean_text(before + " ")
         history = _read(index, encode(fold(finished)), len(text) <= WINDOW)[0]
-    return Cursor(window, typed, history, first, stop)
+    return Cursor(before, typed, history, first, stop)
 
 
 @kernel

@@ -4,13 +4,13 @@ import numpy as np
 
 from nextword.kernels import kernel
 from nextword.model.trie import Trie, look_up, match_history
-from nextword.prediction.predictor import Predictor
+from nextword.prediction.suggester import Suggester
 from nextword.text.characters import fold
 from nextword.text.strings import Ids, Strings
 from nextword.text.tokenizer import UNKNOWN
 
 
-def matched_ngram(predictor: Predictor, text: str, word: str) -> list[str]:
+def matched_ngram(predictor: Suggester, text: str, word: str) -> list[str]:
     """Return the tokens of the longest stored n-gram that ends in `word` at the end of `text`.
 
     The list is empty for a word that the n-gram model lacks.
@@ -19,7 +19,7 @@ def matched_ngram(predictor: Predictor, text: str, word: str) -> list[str]:
     [word_id] = vocabulary.ids(Strings.of([fold(word)])).tolist()
     if word_id == UNKNOWN:
         return []
-    history = predictor.cursor(text).history
+    history = predictor.source.interpret(predictor.cursor(text)).history
     depth = _matched_depth(predictor.model.trie, history, np.uint32(word_id))
     context = history[len(history) - depth :].tolist()
     return [*map(vocabulary.spelling, context), word]

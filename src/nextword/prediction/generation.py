@@ -51,7 +51,7 @@ def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterat
     writable[END] = True
     counts = model.trie.levels["count"]
     sums, level_starts = np.zeros(counts.sum()), np.cumsum(counts) - counts
-    opening = predictor.cursor_after(prompt).history[-model.order :]
+    opening = predictor.source.interpret(predictor.cursor_after(prompt)).history[-model.order :]
     random = np.random.default_rng(seed)
     while True:
         words, shapes = _sample_line(

@@ -13,23 +13,27 @@ from nextword.model.search import Flags, best_words
 from nextword.model.trie import Trie, match_history, score_tokens
 from nextword.model.vocabulary import CaseExceptions, shape_after
 from nextword.prediction.cursor import Cursor, read_cursor
+from nextword.prediction.source import Candidate, CandidateSource
 from nextword.text.characters import Bytes
 from nextword.text.shapes import reshape
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import UNKNOWN
 
-Candidate = tuple[str, float]
-"""A word as it is spelled inside a sentence, and its probability."""
 
+class NgramSource(CandidateSource):
+    """The bottom of every stack. Its search skips the words that the filter always refuses."""
 
-class NgramCandidates:
+    is_slow = False
+
     def __init__(self, model: Model, offerable: Flags) -> None:
         self._model = model
         self.offer = Offer.of(model.trie, offerable)
         self._spellings: dict[int, str] = {}
 
+    def interpret(self, cursor: Cursor) -> Cursor:
+        return cursor
+
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
-        """Return the likeliest words that fit the cursor, with their shares of all that fit."""
         model = self._model
         words, shapes, probabilities = _best(
             model.trie,
@@ -42,8 +46,7 @@ class NgramCandidates:
         )
         return self.spell_all(words, shapes, probabilities)
 
-    def score_choices(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
-        """Return the log10 probability that each word or phrase follows the cursor's history."""
+    def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
         # The unknown word stands for at least as many words as are known.
         penalty = math.log10(len(self._model.vocabulary))
         return [

@@ -1,6 +1,5 @@
 """One typist's state: their dictionary, their abbreviations, and the words they passed over."""
 
-import threading
 from collections.abc import Mapping
 from typing import Self
 
@@ -8,40 +7,41 @@ from nextword.errors import NextwordError
 from nextword.files import PathLike
 from nextword.personal.dictionary import Dictionary, Entry
 from nextword.personal.lessons import Lesson
-from nextword.prediction.cursor import Cursor
-from nextword.prediction.ngrams import Candidate
-from nextword.prediction.personal import SPARE, PersonalWords
-from nextword.prediction.predictor import Predictor, Suggestion, checked_k, checked_text
+from nextword.prediction.engine import Engine
+from nextword.prediction.passed import PassedWords
+from nextword.prediction.personal import PersonalWords
 from nextword.prediction.replacements import Replacements
+from nextword.prediction.selection import Selection
+from nextword.prediction.source import CandidateSource
+from nextword.prediction.stack import stack_sources
+from nextword.prediction.suggester import Suggester, Suggestion, checked_text
 from nextword.text.characters import fold
 from nextword.text.strings import Strings
 from nextword.text.tokenizer import UNKNOWN
 
 MAX_LESSON_CHARACTERS = 5_000_000
 
-_SHARE_OF_AN_EXPANSION = 0.5
 
-
-class Session:
-    """Made by `Predictor.session`. Threads may share it."""
+class Session(Suggester):
+    """Made by `Predictor.session`. It answers as a predictor does, with the user's words too."""
 
     def __init__(
         self,
-        predictor: Predictor,
+        engine: Engine,
         personal: PathLike | None = None,
         skip_passed: bool = False,
         replacements: Mapping[str, str] | PathLike | None = None,
     ) -> None:
-        self.predictor = predictor
         self.skip_passed = skip_passed
+        self._passed = PassedWords()
         self._replacements = None if replacements is None else Replacements(replacements)
+        expansions = self._replacements.expansions.values() if self._replacements else ()
+        self._expansions = set(map(fold, expansions))
         self._learns = personal is not None
         self._dictionary = Dictionary(personal)
-        self._personal = PersonalWords(predictor.word_filter, predictor.speller)
-        self._lock = threading.Lock()
-        self._offered: dict[str, set[str]] = {}
-        """For each prefix of the word being typed."""
-        self._word_start = (0, "")
+        self._personal = PersonalWords(self._dictionary, engine.speller)
+        self._lock = self._personal.lock
+        super().__init__(engine, Selection(engine.word_filter, self._verdict))
 
     def __enter__(self) -> Self:
         return self
@@ -54,23 +54,14 @@ class Session:
             self._dictionary.close()
 
     def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
-        """Return the best `k` words for a cursor at the end of `text`, completing a begun word."""
-        cursor, count = self.predictor.cursor(text), checked_k(k)
+        """As `Predictor.suggest`, but with `skip_passed` without the words just passed over."""
+        cursor = self.cursor(text)
         start = len(text) - len(cursor.typed)
-        with self._lock:
-            if not self.skip_passed:
-                candidates = self._candidates(cursor, count, set())
-            else:
-                candidates = self._candidates(cursor, count, self._passed(text, start))
-                self._offered[cursor.typed] = {fold(word) for word, _ in candidates}
-        return self.predictor.present(cursor, candidates, start)
-
-    def predict(self, text: str, k: int = 3) -> list[Suggestion]:
-        """Return the best `k` words to follow the finished phrase `text`."""
-        cursor = self.predictor.cursor_after(text)
-        with self._lock:
-            candidates = self._candidates(cursor, checked_k(k), set())
-        return self.predictor.present(cursor, candidates, len(text))
+        if not self.skip_passed:
+            return self._offer(cursor, k, start)
+        suggestions = self._offer(cursor, k, start, self._passed.for_shorter_prefixes(text, start))
+        self._passed.record(cursor.typed, (suggestion.word for suggestion in suggestions))
+        return suggestions
 
     def learn(self, text: str) -> None:
         """Learn from finished text, unless there is no `personal` file or learning is paused."""
@@ -128,62 +119,18 @@ class Session:
 
     def _trusted_spellings(self, words: list[str]) -> dict[str, str]:
         """Return the usual spellings of the words that can be no secret and no typo."""
-        vocabulary = self.predictor.model.vocabulary
+        vocabulary = self.model.vocabulary
         ids = vocabulary.ids(Strings.of(words)).tolist()
         return {
             word: vocabulary.spelling(number)
             for word, number in zip(words, ids, strict=True)
-            if number != UNKNOWN and not self.predictor.speller.is_misspelling(word, number)
+            if number != UNKNOWN and not self.engine.speller.is_misspelling(word, number)
         }
 
-    def _passed(self, text: str, start: int) -> set[str]:
-        """Return the words that were offered for shorter prefixes of the word at `start`."""
-        typed, word_start = text[start:], (start, text[max(0, start - 100) : start])
-        kept = self._offered.items() if word_start == self._word_start else ()
-        self._offered = {
-            prefix: words for prefix, words in kept if prefix != typed and typed.startswith(prefix)
-        }
-        self._word_start = word_start
-        return set().union(*self._offered.values())
+    def _stack(self, *, quick: bool) -> CandidateSource:
+        return stack_sources(self.engine, self._personal, self._replacements, quick=quick)
 
-    def _candidates(self, cursor: Cursor, count: int, passed: set[str]) -> list[Candidate]:
-        personal = self._personal
-        if self._dictionary.may_have_changed():
-            personal.update(self._dictionary.changes())
-        if self._replacements:
-            before = self._replacements.expand(cursor.text.removesuffix(cursor.typed))
-            cursor = self.predictor.cursor(before + cursor.typed)
-        if not (passed or personal.blocked):
-            return self._mixed(cursor, count)[:count]
-
-        asked = count + len(passed)
-        while True:
-            found = self._mixed(cursor, asked)
-            kept = [
-                (word, share)
-                for word, share in found
-                if (key := fold(word)) not in passed and not personal.is_blocked(key)
-            ]
-            if len(kept) >= count or len(found) < asked:
-                break
-            asked = 2 * asked + 2
-        kept_share = sum(share for _, share in kept)
-        rest = max(1 - sum(share for _, share in found), 0.0) + kept_share
-        return [(word, share / rest if share else 0.0) for word, share in kept[:count]]
-
-    def _mixed(self, cursor: Cursor, count: int) -> list[Candidate]:
-        """Return at least `count` candidates, if there are so many."""
-        if self._personal.entries:
-            found = self._personal.mix(
-                cursor, self.predictor.candidates(cursor, count + SPARE), count
-            )
-        else:
-            found = self.predictor.candidates(cursor, count)
-        expansion = self._replacements and self._replacements.expansions.get(fold(cursor.typed))
-        if not expansion:
-            return found
-        others = [(word, share) for word, share in found if fold(word) != fold(expansion)]
-        own = sum(share for word, share in found if fold(word) == fold(expansion))
-        scale = 1 - _SHARE_OF_AN_EXPANSION
-        first = (expansion, _SHARE_OF_AN_EXPANSION + scale * own if others else 1.0)
-        return [first, *((word, scale * share) for word, share in others)]
+    def _verdict(self, folded: str) -> bool | None:
+        if self._personal.is_blocked(folded):
+            return False
+        return True if folded in self._expansions or self._personal.is_added(folded) else None

@@ -7,8 +7,7 @@ from pydantic import Field
 
 from nextword.prediction.continuations import continuation_tree, continue_phrase
 from nextword.prediction.evidence import matched_ngram
-from nextword.prediction.predictor import Suggestion
-from nextword.prediction.session import Session
+from nextword.prediction.suggester import Suggester, Suggestion
 from nextword.web.edits import edit_for
 from nextword.web.limits import MAX_SLOTS
 from nextword.web.schemas import Message, Text
@@ -26,12 +25,17 @@ class Keystroke(Message):
 
 @dataclass(frozen=True)
 class Answer:
-    """Its methods take a session without the neural model: looking ahead asks too much of one."""
-
     keystroke: Keystroke
     suggestions: list[Suggestion]
+    quick: Suggester
+    """For looking ahead, which asks too many questions for a slow source."""
 
-    def offers(self, quick: Session) -> dict[str, Any]:
+    @staticmethod
+    def of(suggester: Suggester, keystroke: Keystroke) -> "Answer":
+        suggestions = suggester.suggest(keystroke.before, keystroke.k)
+        return Answer(keystroke, suggestions, suggester.without_neural())
+
+    def offers(self) -> dict[str, Any]:
         """Return the words and the phrase for the browser, each with the edit that takes it."""
         before, after = self.keystroke.before, self.keystroke.after
 
@@ -39,16 +43,16 @@ class Answer:
             return {"word": suggestion.word, **edit_for(before, after, suggestion)._asdict()}
 
         words = self.suggestions
-        phrase = continue_phrase(quick.suggest, before, words[0]) if words else None
+        phrase = continue_phrase(self.quick.suggest, before, words[0]) if words else None
         return {
             "id": self.keystroke.id,
             "words": [offer(word) for word in words],
             "phrase": phrase and offer(phrase),
         }
 
-    def explanation(self, quick: Session) -> dict[str, Any]:
-        before, predictor = self.keystroke.before, quick.predictor
+    def explanation(self) -> dict[str, Any]:
+        before, quick = self.keystroke.before, self.quick
         return {
-            "reasons": [(s, matched_ngram(predictor, before, s.word)) for s in self.suggestions],
+            "reasons": [(s, matched_ngram(quick, before, s.word)) for s in self.suggestions],
             "tree": continuation_tree(quick.suggest, before, self.suggestions[:_TREE_ROOTS]),
         }

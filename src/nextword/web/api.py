@@ -1,5 +1,6 @@
 """The HTTP API. It keeps nothing, and never touches personal words."""
 
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
@@ -13,7 +14,7 @@ from nextword.model.pages import DamagedModelError
 from nextword.prediction.predictor import Predictor
 from nextword.web.limits import MAX_BODY_BYTES
 from nextword.web.schemas import Query, RankQuery, WordsQuery, describe_faults
-from nextword.web.site import Question, Site
+from nextword.web.site import Site
 
 
 class Suggestion(BaseModel):
@@ -63,7 +64,7 @@ def create_api(site: Site) -> FastAPI:
         exception_handlers={RequestValidationError: _refuse_fields, NextwordError: _refuse},
     )
 
-    async def answer(query: Query, question: Question) -> JSONResponse:
+    async def answer(query: Query, question: Callable[[Predictor], list[Any]]) -> JSONResponse:
         suggestions = await site.ask(query.model, question)
         return JSONResponse([suggestion._asdict() for suggestion in suggestions])
 
@@ -98,7 +99,7 @@ def _facts(name: str, chosen: Predictor) -> ModelFacts:
         language=model.language,
         order=model.order,
         vocabulary=len(model.vocabulary),
-        neural=chosen.mixture is not None,
+        neural=chosen.is_slow,
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from nextword.prediction.predictor import Suggestion
+from nextword.prediction.suggester import Suggestion
 
 # A straight quote opens where it follows a space or another opener, and closes elsewhere.
 _AWAITS_WORD = re.compile(r"""(?:(?:\A|[\s(\[{„‚¿¡—–])["'“‘«»*]*|\S[-/])\Z""")

@@ -44,5 +44,5 @@ def _warm_up(site: Site) -> None:
         for name, predictor in site.models.items():
             keystroke = Keystroke(id=0, before="é thansk for teh fooo", after="", k=3, model=name)
             predictor.rank("a b", ["a", "the", "of the"])
-            suggestions = predictor.suggest(keystroke.before) + predictor.suggest("")
-            Answer(keystroke, suggestions).explanation(typist.session(name))
+            for asked in (keystroke, keystroke.model_copy(update={"before": ""})):
+                Answer.of(typist.session(name), asked).explanation()

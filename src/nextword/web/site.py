@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from nextword.errors import NextwordError
 from nextword.file_kinds import Kind
 from nextword.outputs import describe
-from nextword.prediction.predictor import Predictor, Suggestion
+from nextword.prediction.predictor import Predictor
 
-Question = Callable[[Predictor], list[Suggestion]]
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +50,9 @@ class Site:
             raise NextwordError(f"model must be one of: {', '.join(self.models)}.")
         return self.models[name]
 
-    async def ask(self, name: str | None, question: Question) -> list[Suggestion]:
+    async def ask(self, name: str | None, question: Callable[[Predictor], Result]) -> Result:
         predictor = self.predictor(name)
-        if not predictor.mixture:  # Handing so short a job to a thread would cost more than it.
+        if not predictor.is_slow:  # Handing so short a job to a thread would cost more than it.
             return question(predictor)
         return await asyncio.wrap_future(self.neural_thread.submit(question, predictor))
 

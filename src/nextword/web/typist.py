@@ -1,4 +1,4 @@
-"""One visitor's sessions: one for each model, and one more where that has a neural side."""
+"""One visitor's sessions: one for each model."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,26 +16,24 @@ Action = Literal["add", "block", "forget"]
 class Typist:
     def __init__(self, site: Site, personal: Path | None = None) -> None:
         self._site, self._personal = site, personal
-        self.home = site.predictor().without_neural().session(personal=personal)
+        self.home = site.predictor().session(personal=personal)
         """The session through which the visitor's words are read and changed."""
-        self._others: dict[tuple[str, bool], Session] = {}
+        self._others: dict[str, Session] = {}
         self._announcement = ""
 
     @property
     def is_owner(self) -> bool:
         return self._personal is not None
 
-    def session(self, model: str, *, neural: bool = False) -> Session:
-        """A session answers one question at a time, so slow ones get a session of their own."""
+    def session(self, model: str) -> Session:
         predictor = self._site.predictor(model)
-        if predictor is self._site.predictor() and not neural:
+        if predictor is self._site.predictor():
             return self.home
-        if (model, neural) not in self._others:
-            chosen = predictor if neural else predictor.without_neural()
-            session = self._others[model, neural] = chosen.session(personal=self._personal)
+        if model not in self._others:
+            session = self._others[model] = predictor.session(personal=self._personal)
             for entry in [] if self.is_owner else self.home.words():
                 session.block(entry.word)
-        return self._others[model, neural]
+        return self._others[model]
 
     def learn(self, model: str, piece: str) -> None:
         """The page sends its text in pieces, and one may name a secret that the next one holds."""

@@ -15,6 +15,7 @@ from shiny import Inputs, Outputs, Session, reactive, render, req, ui
 from shiny.types import SafeException
 
 from nextword.errors import NextwordError
+from nextword.prediction.suggester import Suggester
 from nextword.text.characters import fold
 from nextword.web.answers import Answer, Keystroke
 from nextword.web.feedback import Counts, FeedbackLog, VisitFeedback
@@ -117,20 +118,15 @@ class Visit:
 
     def _suggest(self, keystroke: Keystroke) -> dict[str, Any]:
         self._stop_refining()
-        quick = self.typist.session(keystroke.model)
-        self._answer = Answer(keystroke, quick.suggest(keystroke.before, keystroke.k))
-        if self._site.predictor(keystroke.model).mixture:
-            self._refining = asyncio.create_task(self._refine(keystroke))
-        return self._answer.offers(quick)
+        session = self.typist.session(keystroke.model)
+        self._answer = Answer.of(session.without_neural(), keystroke)
+        if session.is_slow:
+            self._refining = asyncio.create_task(self._refine(session, keystroke))
+        return self._answer.offers()
 
-    async def _refine(self, keystroke: Keystroke) -> None:
-        slow = self.typist.session(keystroke.model, neural=True)
-        suggestions = await self._site.ask(
-            keystroke.model, lambda _: slow.suggest(keystroke.before, keystroke.k)
-        )
-        self._answer = Answer(keystroke, suggestions)
-        offers = self._answer.offers(self.typist.session(keystroke.model))
-        await self._session.send_custom_message("refined", offers)
+    async def _refine(self, slow: Suggester, keystroke: Keystroke) -> None:
+        self._answer = await self._site.ask(keystroke.model, lambda _: Answer.of(slow, keystroke))
+        await self._session.send_custom_message("refined", self._answer.offers())
 
     def _stop_refining(self) -> None:
         """This also takes the question out of the neural thread's queue."""
@@ -161,10 +157,7 @@ def _show_panels(visit: Visit, inputs: Inputs) -> None:
     @render.ui
     def why() -> ui.HTML | None:
         answer = visit.explained()
-        if answer is None:
-            return None
-        quick = visit.typist.session(answer.keystroke.model)
-        return render_panel("why", **answer.explanation(quick))
+        return render_panel("why", **answer.explanation()) if answer else None
 
     @render.ui
     def words() -> ui.HTML:

@@ -1,5 +1,6 @@
 import math
 import os
+import pickle
 import sys
 
 import pytest
@@ -31,7 +32,7 @@ def shares(suggestions):
 def test_suggestions_are_a_weighted_sum_of_both_models(predictor):
     mixed = shares(predictor.suggest("see the fo", k=50))
     ngrams = shares(predictor.without_neural().suggest("see the fo", k=50))
-    found, mass = predictor.mixture.neural_words(predictor.cursor("see the fo"), 50)
+    found, mass = predictor.source.below.neural_words(predictor.cursor("see the fo"), 50)
     weight = blend_for("en").weight(situation("see the ", "fo", mass))
     for word in ("fox", "for", "follow"):
         expected = weight * found[word].probability + (1 - weight) * ngrams[word]
@@ -42,7 +43,7 @@ def test_suggestions_are_a_weighted_sum_of_both_models(predictor):
 
 def test_without_neural_answers_as_a_plain_predictor_and_runs_no_pass(predictor, path):
     assert predictor.without_neural().suggest("see you ") == nextword.load(path).suggest("see you ")
-    assert predictor.mixture.neural.passes == 0
+    assert predictor.source.below.neural.passes == 0
     assert predictor.suggest("see you ") != nextword.load(path).suggest("see you ")
 
 
@@ -66,6 +67,24 @@ def test_neural_words_pass_through_the_filter(path, tiny):
 )
 def test_neural_words_are_cased_like_any_other(predictor, text, word):
     assert word in shares(predictor.suggest(text, k=50))
+
+
+def test_personal_words_work_together_with_the_neural_model(predictor, tmp_path):
+    with predictor.session(tmp_path / "me.db") as session:
+        session.learn("see the blorft\n" * 4)
+        session.block("fox")
+        quick = session.without_neural()
+        assert session.is_slow and not quick.is_slow
+        assert session.suggest("see the bl")[0].word == "blorft"
+        assert quick.suggest("see the bl")[0].word == "blorft"
+        mixed, plain = (shares(one.suggest("see the fo", 50)) for one in (session, quick))
+    assert "fox" not in mixed
+    assert mixed["for"] != pytest.approx(plain["for"])
+
+
+def test_neural_mode_survives_pickling(predictor):
+    for one in (predictor, predictor.without_neural()):
+        assert pickle.loads(pickle.dumps(one)).suggest("see the fo") == one.suggest("see the fo")
 
 
 def test_an_unknown_word_is_not_echoed(predictor):
@@ -142,6 +161,6 @@ def test_the_real_small_model_knows_what_ngrams_cannot():
     assert predictor.suggest("I am sorry, but I really don")[0].word == "don't"
     text = "The cow was thirsty after a long day in the sun, so the farmer gave it some"
     assert predictor.rank(text, ["money", "water"])[0].word == "water"
-    passes = predictor.mixture.neural.passes
+    passes = predictor.source.below.neural.passes
     predictor.suggest(text + " wat")
-    assert predictor.mixture.neural.passes == passes
+    assert predictor.source.below.neural.passes == passes

@@ -5,30 +5,25 @@ Importing this package is free. Its modules need the `neural` extra.
 
 import os
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 from nextword.errors import NextwordError
-from nextword.files import PathLike
-from nextword.model.model import Model
-from nextword.prediction.filtering import WordFilter
-
-if TYPE_CHECKING:
-    from nextword.prediction.neural.mixture import Mixture
+from nextword.prediction.engine import Engine
+from nextword.prediction.source import CandidateSource
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 
 _EXTRA = ("huggingface_hub", "onnx", "onnxruntime", "tokenizers")
 
 
-def open_mixture(neural: bool | PathLike, model: Model, word_filter: WordFilter) -> "Mixture":
-    name = DEFAULT_MODEL if neural is True else neural
+def open_neural_mixture(below: CandidateSource, engine: Engine) -> CandidateSource:
+    name = DEFAULT_MODEL if engine.neural is True else engine.neural
     if not isinstance(name, str | os.PathLike):
-        raise NextwordError(f"neural takes True, a model's name or a folder, not {neural!r}.")
+        raise NextwordError(f"neural takes True, a model's name or a folder, not {name!r}.")
     if missing := [package for package in _EXTRA if not find_spec(package)]:
         raise NextwordError(
             f"Neural mode needs {', '.join(missing)}. "
             'In the folder of nextword\'s source, run: pip install ".[neural]"'
         )
-    from nextword.prediction.neural.mixture import Mixture
+    from nextword.prediction.neural.mixture import NeuralMixture
 
-    return Mixture(name, model, word_filter)
+    return NeuralMixture(below, engine.model, name)

@@ -1,8 +1,13 @@
-"""Mixing the neural model's words into the n-gram model's candidates."""
+"""Mixing the neural model's words into the candidates.
+
+    P(word) = weight * P_neural(word) + (1 - weight) * P_below(word)
+
+The weight depends on the language and on the situation (`weights.py`).
+"""
 
 import heapq
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,11 +15,11 @@ from nextword.files import PathLike
 from nextword.model.mass import Offer
 from nextword.model.model import Model
 from nextword.prediction.cursor import Cursor
-from nextword.prediction.filtering import WordFilter
+from nextword.prediction.filtering import WordFilter, are_words
 from nextword.prediction.neural.decoding import Word, Words
 from nextword.prediction.neural.model import NeuralModel, log_sum
 from nextword.prediction.neural.weights import blend_for, situation
-from nextword.prediction.ngrams import Candidate
+from nextword.prediction.source import Candidate, CandidateSource, Rescorer
 from nextword.text.characters import fold
 from nextword.text.sentences import starts_sentence
 from nextword.text.shapes import capitalise
@@ -29,23 +34,21 @@ _LEAST_REST = 1e-3
 """Where nearly all is refused, what is left is mostly rounding error."""
 
 
-class Mixture:
-    def __init__(self, name: PathLike, model: Model, word_filter: WordFilter) -> None:
+class NeuralMixture(Rescorer):
+    def __init__(self, below: CandidateSource, model: Model, name: PathLike) -> None:
+        super().__init__(below)
+        self.is_slow = True
         self._vocabulary = model.vocabulary
-        self._permits = word_filter.permits
-        self._offerable = word_filter.offerable(model.vocabulary)
         self.blend = blend_for(model.language)
         self.neural = NeuralModel(name, _lexicon(model), self.blend.preamble)
 
-    def best(
-        self, cursor: Cursor, count: int, ngrams: Callable[[Cursor, int], list[Candidate]]
-    ) -> list[Candidate]:
-        """Return the best `count` words of the mixture that the filter permits."""
+    def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         words = self.neural_words(cursor, max(count, POOL))
         if not words.found:
-            return ngrams(cursor, count)
-        listed = {fold(word): Word(word, share) for word, share in ngrams(cursor, max(count, POOL))}
-        before = text_before(cursor)
+            return self.below.best(cursor, count)
+        from_below = self.below.best(cursor, max(count, POOL))
+        listed = {fold(word): Word(word, share) for word, share in from_below}
+        before = cursor.before
         weight = self.blend.weight(situation(before, cursor.typed, words.mass))
         mixed = {key: (1 - weight) * word.probability for key, word in listed.items()}
         for key, word in words.found.items():
@@ -68,42 +71,36 @@ class Mixture:
 
     def neural_words(self, cursor: Cursor, count: int) -> Words:
         """Return the neural side alone. It has nothing to say of hashtags, or of a line's start."""
-        before = text_before(cursor)
+        before = cursor.before
         if not (cursor.typed[0].isalpha() if cursor.typed else before.rpartition("\n")[2].strip()):
             return Words({}, 0.0)
         found, mass = self.neural.words(before, cursor.typed, count)
         typed = fold(cursor.typed)
-        ids = self._vocabulary.ids(Strings.of(found)).tolist()
+        keys = Strings.of(found)
+        is_known, is_word = self._vocabulary.ids(keys) != UNKNOWN, are_words(keys)
+        # To echo an unknown word would pass a typo off as a suggestion.
         refused = {
             key
-            for key, word in zip(found, ids, strict=True)
-            # To echo an unknown word would pass a typo off as a suggestion.
-            if not (
-                self._offerable[word] or (word == UNKNOWN and key != typed and self._permits(key))
-            )
+            for key, known, word in zip(found, is_known, is_word, strict=True)
+            if not word or (key == typed and not known)
         }
         rest = max(1 - sum(found[key].probability for key in refused), _LEAST_REST)
         kept = ((key, word) for key, word in found.items() if key not in refused)
         return Words({key: Word(spelling, p / rest) for key, (spelling, p) in kept}, mass * rest)
 
-    def rescore(self, cursor: Cursor, phrases: list[str], by_ngrams: list[float]) -> list[float]:
-        """Return the mixture's log10 probability of each phrase, given those of the n-grams."""
-        weight = self.blend.weight(situation(cursor.text))
+    def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
+        weight = self.blend.weight(situation(cursor.before))
         return [
             log_sum(
-                math.log10(weight) + self.neural.log_probability(cursor.text, phrase),
+                math.log10(weight) + self.neural.log_probability(cursor.before, phrase),
                 math.log10(1 - weight) + score,
             )
-            for phrase, score in zip(phrases, by_ngrams, strict=True)
+            for phrase, score in zip(choices, self.below.score(cursor, choices), strict=True)
         ]
 
     def _usual_spelling(self, folded: str) -> str | None:
         [word] = self._vocabulary.ids(Strings.of([folded])).tolist()
         return None if word == UNKNOWN else self._vocabulary.spelling(word)
-
-
-def text_before(cursor: Cursor) -> str:
-    return cursor.text.removesuffix(cursor.typed)
 
 
 def _lexicon(model: Model) -> dict[str, float]:

@@ -62,8 +62,7 @@ class Shortlist(NamedTuple):
 
 def style_at(cursor: Cursor) -> Style:
     """Return what the text shows and word ids do not: case, spacing, and how much is typed."""
-    typed = cursor.typed
-    before = cursor.text.removesuffix(typed)
+    before, typed = cursor.before, cursor.typed
     inside = not starts_sentence(before)
     previous = before[-30:].rstrip().rpartition(" ")[2]
     return (

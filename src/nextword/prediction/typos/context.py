@@ -48,15 +48,18 @@ class ContextReader:
                 break
         else:
             return cursor
-        before = cursor.text.removesuffix(cursor.typed)
+        before = cursor.before
         key = hash((before[-200:], history[-2 * self._reach :].tobytes()))
         changes = self._changes.get(key)
         if changes is None:
             changes = self._read(before, history[-2 * self._reach :].copy())
             _remember(self._changes, key, changes)
+        if not changes:
+            return cursor
+        history = history.copy()
         for place, word in changes:
             history[place] = word
-        return cursor
+        return cursor._replace(history=history)
 
     def _read(self, before: str, tokens: Ids) -> list[tuple[int, int]]:
         """Return the tokens to change, counted from the end, and what to."""

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from nextword.kernels import kernel
 from nextword.model.mass import LN_10, Offer, offerable_mass
-from nextword.model.model import Model
 from nextword.model.search import best_words
 from nextword.model.trie import Trie, look_up, match_history
 from nextword.model.vocabulary import CaseExceptions, shape_after
 from nextword.prediction.cursor import Cursor
-from nextword.prediction.ngrams import Candidate, NgramCandidates
+from nextword.prediction.engine import Engine
+from nextword.prediction.source import Candidate, CandidateSource, Rescorer
+from nextword.prediction.typos.context import ContextReader
 from nextword.prediction.typos.search import NO_EDIT, ONE_EDIT, Readings
-from nextword.prediction.typos.speller import CHANCES, Speller
+from nextword.prediction.typos.speller import CHANCES
 from nextword.text.characters import fold
 from nextword.text.strings import Ids
 
@@ -39,15 +40,20 @@ _AVERAGE_WORDS = 2
 _LONG_WORD = 6
 
 
-class Corrector:
-    def __init__(self, model: Model, ngrams: NgramCandidates, speller: Speller) -> None:
-        self._model, self._ngrams, self._speller = model, ngrams, speller
+class Corrections(Rescorer):
+    def __init__(self, below: CandidateSource, engine: Engine) -> None:
+        super().__init__(below)
+        self._model, self._ngrams, self._speller = engine.model, engine.ngrams, engine.speller
+        self._context = ContextReader(engine.model, engine.ngrams.offer, engine.speller)
         # A small model has no rare words, so a prefix under a few average words is doubted too.
-        self._doubted = _AVERAGE_WORDS / (int(ngrams.offer.offerable.sum()) or 1)
+        self._doubted = _AVERAGE_WORDS / (int(engine.ngrams.offer.offerable.sum()) or 1)
 
-    def extend(self, cursor: Cursor, exact: list[Candidate], count: int) -> list[Candidate]:
+    def interpret(self, cursor: Cursor) -> Cursor:
+        return self.below.interpret(self._context.repair(cursor))
+
+    def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         """Return the best `count` of exact completions, which keep their order, and corrections."""
-        speller, typed = self._speller, cursor.typed
+        speller, typed, exact = self._speller, cursor.typed, self.below.best(cursor, count)
         if len(typed) < 2:
             return exact
         own = speller.probability(cursor.first_word, cursor.stop_word)

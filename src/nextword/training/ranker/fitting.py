@@ -14,7 +14,7 @@ from nextword.evaluation.perplexity import token_ids
 from nextword.model.mass import Offer
 from nextword.model.model import Draft, Model
 from nextword.prediction.filtering import WordFilter
-from nextword.prediction.ranker.ranked import feature_sources, pack_ranker
+from nextword.prediction.ranker.source import feature_sources, pack_ranker
 from nextword.prediction.ranker.vectors import TABLES, WIDTH, assign_rows
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import MARKERS

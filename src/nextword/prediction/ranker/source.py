@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from nextword.kernels import kernel
 from nextword.model.mass import Offer
 from nextword.model.model import Model
-from nextword.model.search import Flags
 from nextword.model.tables import Floats
 from nextword.model.trie import match_history
 from nextword.prediction.cursor import Cursor
-from nextword.prediction.ngrams import Candidate, NgramCandidates
+from nextword.prediction.engine import Engine
 from nextword.prediction.ranker.features import (
     FEATURES,
     Sources,
@@ -25,6 +24,7 @@ from nextword.prediction.ranker.features import (
 )
 from nextword.prediction.ranker.network import HIDDEN, Network, chances
 from nextword.prediction.ranker.vectors import TABLES, WIDTH, Vectors, assign_rows
+from nextword.prediction.source import Candidate, CandidateSource, Rescorer
 from nextword.text.characters import Bytes
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import UNKNOWN
@@ -38,9 +38,16 @@ _TYPES: dict[str, type[np.generic]] = {
 }
 
 
-class RankedCandidates(NgramCandidates):
-    def __init__(self, model: Model, offerable: Flags) -> None:
-        super().__init__(model, offerable)
+class Ranker(Rescorer):
+    """For speed, one kernel both searches the n-grams and ranks, so `best` does not ask below."""
+
+    def __init__(self, below: CandidateSource, engine: Engine) -> None:
+        super().__init__(below)
+        self._ngrams = engine.ngrams
+        with engine.model.file.reading():
+            self._open(engine.model)
+
+    def _open(self, model: Model) -> None:
         frequent, codes, scales, hidden, output = (
             model.file.array(f"ranker.{name}", kind) for name, kind in _TYPES.items()
         )
@@ -56,7 +63,7 @@ class RankedCandidates(NgramCandidates):
         is_finite = all(np.isfinite(values).all() for values in (scales, hidden, output))
         if shapes != expected or not (is_finite and members and len(frequent) + 4 <= rows <= 2**16):
             raise ValueError("ranker")
-        self._sources = feature_sources(model, self.offer, frequent, codes, scales)
+        self._sources = feature_sources(model, self._ngrams.offer, frequent, codes, scales)
         self._network = Network(hidden, output)
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
@@ -69,16 +76,16 @@ class RankedCandidates(NgramCandidates):
             style_at(cursor),
             count,
         )
-        return self.spell_all(words, shapes, probabilities)
+        return self._ngrams.spell_all(words, shapes, probabilities)
 
-    def score_choices(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
+    def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
         """Let the ranker share out, among the known first words, what the n-grams give them all."""
-        scores = super().score_choices(cursor, choices)
-        firsts = [int(self.tokens(choice)[0]) for choice in choices]
+        scores = self.below.score(cursor, choices)
+        firsts = [int(self._ngrams.tokens(choice)[0]) for choice in choices]
         known = np.array(sorted(set(firsts) - {UNKNOWN}), np.uint32)
         if len(known) < 2:
             return scores
-        plain = np.array([self.token_scores(cursor, word[None])[0] for word in known])
+        plain = np.array([self._ngrams.token_scores(cursor, word[None])[0] for word in known])
         mass = max(float(np.sum(10.0**plain)), 1e-99)
         # Choosing among a few words is like choosing among the completions of a letter or two.
         style = (math.log1p(2), *style_at(cursor)[1:])
@@ -92,8 +99,8 @@ class RankedCandidates(NgramCandidates):
         ]
 
 
-def open_candidates(model: Model, offerable: Flags) -> NgramCandidates:
-    return (RankedCandidates if "ranker.codes" in model.file else NgramCandidates)(model, offerable)
+def has_ranker(model: Model) -> bool:
+    return "ranker.codes" in model.file
 
 
 def feature_sources(

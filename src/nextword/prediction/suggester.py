@@ -1,0 +1,127 @@
+"""A keystroke, from typed text to suggestions. `Predictor` and `Session` both answer this way."""
+
+import copy
+import operator
+from collections.abc import Iterable, Set
+from typing import NamedTuple, Self
+
+from nextword.errors import NextwordError
+from nextword.model.pages import DamagedModelError
+from nextword.prediction.casing import casing_at
+from nextword.prediction.cursor import WINDOW, Cursor, read_cursor
+from nextword.prediction.engine import Engine
+from nextword.prediction.selection import Selection
+from nextword.prediction.source import CandidateSource
+from nextword.prediction.stack import stack_sources
+
+_MAX_K = 2**31
+
+
+class Suggestion(NamedTuple):
+    word: str
+    probability: float
+    """Its share among the words that could be offered there; for `rank`, among the choices."""
+    start: int
+    """In code points: `text[:start] + word` is the text after taking it."""
+
+
+class Suggester:
+    """Threads may share it."""
+
+    def __init__(self, engine: Engine, selection: Selection) -> None:
+        self.engine, self.model, self.word_filter = engine, engine.model, engine.word_filter
+        self.selection = selection
+        self.source = self._stack(quick=False)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether an answer takes milliseconds, as in neural mode."""
+        return self.source.is_slow
+
+    def without_neural(self) -> Self:
+        """Return a twin that leaves out the slow sources, and so answers at once."""
+        if not self.is_slow:
+            return self
+        twin = copy.copy(self)
+        twin.source = self._stack(quick=True)
+        return twin
+
+    def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
+        """Return the best `k` words for a cursor at the end of `text`, completing a begun word.
+
+        >>> predictor.suggest("see you tomo")[0].word
+        'tomorrow'
+        """
+        cursor = self.cursor(text)
+        return self._offer(cursor, k, len(text) - len(cursor.typed))
+
+    def predict(self, text: str, k: int = 3) -> list[Suggestion]:
+        """Return the best `k` words to follow the finished phrase `text`.
+
+        >>> predictor.predict("I would like")[0].word
+        'to'
+        """
+        return self._offer(self.cursor_after(text), k, len(text))
+
+    def rank(self, text: str, choices: Iterable[str]) -> list[Suggestion]:
+        """Order words or phrases by how likely each is to follow the finished phrase `text`.
+
+        >>> [choice.word for choice in predictor.rank("see you next", ["cat", "week"])]
+        ['week', 'cat']
+        """
+        cursor, distinct = self.cursor_after(text), _distinct_choices(choices)
+        try:
+            scores = self.source.score(self.source.interpret(cursor), distinct)
+        except DamagedModelError:
+            raise DamagedModelError(self.model.file.name) from None
+        best = max(scores, default=0.0)
+        weights = [10 ** (score - best) for score in scores]
+        total = sum(weights)
+        ranked = sorted(zip(distinct, weights, strict=True), key=lambda pair: -pair[1])
+        return [Suggestion(choice, weight / total, len(text)) for choice, weight in ranked]
+
+    def cursor(self, text: str) -> Cursor:
+        """Return the cursor at the end of `text`."""
+        return read_cursor(checked_text(text), self.model.vocabulary.index, self.model.cleaner)
+
+    def cursor_after(self, phrase: str) -> Cursor:
+        """Return the cursor for a new word after `phrase`."""
+        cursor = self.cursor(phrase)
+        return self.cursor(phrase[-WINDOW:] + " ") if cursor.typed else cursor
+
+    def _stack(self, *, quick: bool) -> CandidateSource:
+        return stack_sources(self.engine, quick=quick)
+
+    def _offer(
+        self, cursor: Cursor, k: int, start: int, skipped: Set[str] = frozenset()
+    ) -> list[Suggestion]:
+        """Ask the sources, filter their words, and write each in the case that the cursor needs."""
+        source, count = self.source, checked_k(k)
+        try:
+            candidates = self.selection.best(source, source.interpret(cursor), count, skipped)
+        except DamagedModelError:  # A kernel cannot know the file's name.
+            raise DamagedModelError(self.model.file.name) from None
+        write = casing_at(cursor)
+        return [Suggestion(write(word), probability, start) for word, probability in candidates]
+
+
+def checked_text(text: object) -> str:
+    if not isinstance(text, str):
+        raise NextwordError(f"The text must be a string, not {type(text).__name__}.")
+    return text
+
+
+def checked_k(k: int) -> int:
+    try:
+        count = operator.index(k)
+    except TypeError:
+        count = 0
+    if count < 1:
+        raise NextwordError(f"k must be a whole number, 1 or more, not {k!r}.")
+    return min(count, _MAX_K)
+
+
+def _distinct_choices(choices: Iterable[str]) -> list[str]:
+    if isinstance(choices, str):
+        raise NextwordError('The choices must be a list of strings, such as ["week", "cat"].')
+    return list(dict.fromkeys(map(checked_text, choices)))

@@ -69,9 +69,9 @@ def test_batches_make_the_model_of_one_pass(train, text, monkeypatch, options):
 
 def test_count_files_can_be_counted_into_one(tmp_path, train, text):
     a, b = text("a.txt", LINES[:900]), text("b.txt", LINES[600:])
-    summary = nextword.count([counted(a), counted(b)], tmp_path / "a.counts")
+    summary = nextword.count([counted(a), counted(b)], tmp_path / "both.counts")
     assert (summary.lines, 0 < summary.sampled_lines < 900) == (1800, True)
-    assert train(tmp_path / "a.counts") == train(a, b)
+    assert train(tmp_path / "both.counts") == train(a, b)
 
 
 def test_the_ranker_learns_from_the_sampled_lines(tmp_path, train, text, monkeypatch):

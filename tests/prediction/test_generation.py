@@ -28,3 +28,12 @@ def test_a_word_with_inner_capitals_opens_a_sentence_as_it_is(trained):
     openings = {line.split()[0] for line in islice(nextword.generate(predictor), 50)}
     assert "iPhone" in openings
     assert "IPhone" not in openings
+
+
+def test_no_line_completes_an_offensive_phrase(trained):
+    predictor = trained(["I want to kill myself", "I read Moby Dick", "what a dick"] * 9, lang="en")
+    lines = [line.lower() for line in islice(nextword.generate(predictor), 200)]
+    assert not any("kill myself" in line or "a dick" in line for line in lines)
+    assert "i read moby dick" in lines
+    prompted = islice(nextword.generate(predictor, prompt="I want to kill"), 20)
+    assert not any("kill myself" in line for line in prompted)

@@ -18,11 +18,11 @@ AllowOffensive = Annotated[
     bool, typer.Option("--allow-offensive", help="Offer profanity and slurs too.")
 ]
 BlockList = Annotated[
-    Path | None, typer.Option("--block", metavar="FILE", help="Words never to offer, one a line.")
+    Path | None, typer.Option("--block", metavar="FILE", help="Words and phrases never to offer.")
 ]
 AllowList = Annotated[
     Path | None,
-    typer.Option("--allow", metavar="FILE", help="Offensive words to offer anyway, one a line."),
+    typer.Option("--allow", metavar="FILE", help="Words and phrases to offer though offensive."),
 ]
 Neural = Annotated[
     bool,
@@ -51,13 +51,8 @@ def open_predictor(
 def load_options(
     allow_offensive: bool, block: Path | None, allow: Path | None, neural: bool | str
 ) -> dict[str, Any]:
-    lists = {"block": _words(block), "allow": _words(allow)}
+    from nextword.prediction.user_lists import read_entries
+
+    # Read here rather than by `load`, so that a bundle carries the entries and not a path.
+    lists = {"block": read_entries(block or ()), "allow": read_entries(allow or ())}
     return {"neural": neural, "allow_offensive": allow_offensive, **lists}
-
-
-def _words(path: Path | None) -> list[str]:
-    if path is None:
-        return []
-    from nextword.corpus.opening import open_list
-
-    return [block.decode() for source in open_list(path) for block in source.blocks()]

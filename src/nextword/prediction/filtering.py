@@ -1,45 +1,52 @@
-"""Which words may be offered."""
-
-import re
-from collections.abc import Iterable
+"""Which words may be offered, and after which others."""
 
 import numpy as np
 
 from nextword.kernels import inner_kernel, kernel
 from nextword.model.search import Flags
 from nextword.model.vocabulary import Vocabulary
-from nextword.text.characters import LOWER, Bytes, character_at, encode, fold
+from nextword.prediction.user_lists import Listed, read_entries
+from nextword.text.characters import LOWER, Bytes, character_at, fold
 from nextword.text.offensive import (
-    OFFENSIVE_PARTS,
+    are_offensive,
     bare_word,
+    harmless_phrases,
     is_offensive,
     offensive_phrases,
-    offensive_words,
 )
-from nextword.text.phrases import last_words
-from nextword.text.strings import Positions, Strings
+from nextword.text.phrases import Phrases, last_words, phrase_words
+from nextword.text.strings import Strings
 from nextword.text.tokenizer import WORD, next_token
 
-_HASH, _APOSTROPHE, _S = b"#'s"
-_SKELETON_MASK = (1 << 22) - 1
+_HASH = ord("#")
+_MOST_REMEMBERED = 50_000
 
 
 class WordFilter:
-    """Lets words through, but no marker, punctuation, number, address, or blocked word."""
+    """Lets words through, but no marker, punctuation, number, address, or blocked word.
+
+    `offerable`, `permits` and `passes` tell what may be offered somewhere, as `Dick` may after
+    `Moby`. `allows_after` has the last word on each suggestion.
+    """
 
     def __init__(
         self,
         language: str,
         *,
         allow_offensive: bool = False,
-        block: Iterable[str] = (),
-        allow: Iterable[str] = (),
+        block: Listed = (),
+        allow: Listed = (),
     ) -> None:
+        self.withholds_offensive = not allow_offensive
         self._language = language
-        self._allowed = _folded(allow)
-        self._parts = () if allow_offensive else OFFENSIVE_PARTS
-        self._blocked = _folded(block)
-        self._offensive = frozenset() if allow_offensive else offensive_words(language)
+        self._blocked, self._blocked_phrases = _words_and_phrases(block)
+        self._allowed, self._allowed_phrases = _words_and_phrases(allow)
+        self._refused, self._excused = [self._blocked_phrases], [self._allowed_phrases]
+        if self.withholds_offensive:
+            self._refused.append(offensive_phrases(language))
+            self._excused.append(harmless_phrases(language))
+        self._verdicts: dict[str, bool] = {}
+        """For words met so far: whether they may be offered whatever comes before."""
 
     def permits(self, word: str) -> bool:
         folded = fold(word)
@@ -48,43 +55,93 @@ class WordFilter:
     def offerable(self, vocabulary: Vocabulary) -> Flags:
         """Return `permits` for every word of a vocabulary."""
         flags = are_words(vocabulary.words)
-        suspects = self._suspects(vocabulary)
-        flags[suspects] &= np.array(
-            [self.passes(word) for word in vocabulary.words.take(suspects).tolist()], np.bool_
-        )
+        if self.withholds_offensive:
+            offensive = np.flatnonzero(are_offensive(vocabulary.words, self._language))
+            words = vocabulary.words.take(offensive).tolist()
+            flags[offensive] &= np.array([*map(self._can_be_excused, words)], np.bool_)
+        if self._blocked:
+            forms = (
+                f"{a}{word}{b}" for word in self._blocked for a in ("", "#") for b in ("", "'s")
+            )
+            flags[vocabulary.ids(Strings.of(forms))] = False
+        return flags
+
+    def offerable_anywhere(self, vocabulary: Vocabulary) -> Flags:
+        """Return `offerable` less the words that need a name before them.
+
+        It is for word lists that go to other programs, which will not ask `allows_after`.
+        """
+        flags = self.offerable(vocabulary)
+        for word in np.flatnonzero(flags & are_offensive(vocabulary.words, self._language)):
+            flags[word] = not self._is_withheld(vocabulary.words.at(int(word)))
         return flags
 
     def passes(self, folded: str, is_chosen: bool = False) -> bool:
         """Judge a word by the lists alone. One that the user chose may be offensive."""
-        bare = bare_word(folded)
-        if folded in self._blocked or bare in self._blocked:
+        if _is_among(folded, self._blocked):
             return False
-        if is_chosen or folded in self._allowed or bare in self._allowed:
-            return True
-        return not (self._offensive and is_offensive(folded, self._language))
+        return is_chosen or not self._is_withheld(folded) or self._can_be_excused(folded)
 
     def allows_after(self, before: str, word: str, is_chosen: bool = False) -> bool:
-        """Tell whether a word, or several, may be offered after the text `before`."""
-        phrases = offensive_phrases(self._language)
-        if is_chosen or not self._offensive or word.lower() not in phrases.last_words:
-            return True
-        return not phrases.end(last_words(f"{before} {word}"))
+        """Tell whether a word, or several, may be offered after the text `before`.
 
-    def _suspects(self, vocabulary: Vocabulary) -> np.ndarray:
-        """Return the ids of the few words that `passes` may refuse."""
-        listed = _skeletons(Strings.of(self._blocked | self._offensive))
-        alike = np.flatnonzero(np.isin(_skeletons(vocabulary.words), listed, kind="table"))
-        text, offsets = vocabulary.words
-        letters = text.tobytes()
-        hits = [
-            match.start() for part in self._parts for match in re.finditer(encode(part), letters)
-        ]
-        return np.union1d(alike, np.searchsorted(offsets, hits, "right") - 1)
+        What the user chose is held to their own blocked words and phrases only.
+        """
+        is_ordinary = self._verdicts.get(word)
+        if is_ordinary is None:
+            if len(self._verdicts) > _MOST_REMEMBERED:
+                self._verdicts.clear()
+            is_ordinary = self._verdicts[word] = self._is_ordinary(word)
+        return is_ordinary or self._fits_after(before, word, is_chosen)
+
+    def _is_ordinary(self, word: str) -> bool:
+        folded = fold(word)
+        if _is_among(folded, self._blocked) or self._is_withheld(folded):
+            return False
+        parts = phrase_words(word)
+        return len(parts) == 1 and not any(p.can_end_with(parts[0]) for p in self._refused)
+
+    def _fits_after(self, before: str, text: str, is_chosen: bool) -> bool:
+        words = [*last_words(before)]
+        for word in fold(text).split():
+            if _is_among(word, self._blocked):
+                return False
+            is_offence = self._is_withheld(word)
+            for part in phrase_words(word):
+                words.append(part)
+                if part in self._blocked or self._blocked_phrases.end(words):
+                    return False
+                completes = is_offence or any(phrases.end(words) for phrases in self._refused)
+                if completes and not (is_chosen or any(p.end(words) for p in self._excused)):
+                    return False
+        return True
+
+    def _is_withheld(self, folded: str) -> bool:
+        return (
+            self.withholds_offensive
+            and is_offensive(folded, self._language)
+            and not _is_among(folded, self._allowed)
+        )
+
+    def _can_be_excused(self, folded: str) -> bool:
+        """Tell whether an offensive word is allowed, or ends a name or an allowed phrase."""
+        word = folded.removesuffix("'s")
+        return _is_among(folded, self._allowed) or any(word in p.last_words for p in self._excused)
 
 
-def _folded(words: Iterable[str]) -> frozenset[str]:
-    listed = [words] if isinstance(words, str) else words
-    return frozenset(part for word in listed for part in fold(word).split())
+def _words_and_phrases(listed: Listed) -> tuple[frozenset[str], Phrases]:
+    entries = [fold(entry) for entry in read_entries(listed)]
+    words = {entry for entry in entries if " " not in entry}
+    words |= {word.strip(".:!?") for word in words}
+    phrases = (phrase_words(entry.strip(".:!?")) for entry in entries if not entry.isalpha())
+    return frozenset(words), Phrases.of(phrase for phrase in phrases if len(phrase) > 1)
+
+
+def _is_among(folded: str, words: frozenset[str]) -> bool:
+    """A listed word stands for its hashtag and its possessive too."""
+    return bool(words) and not words.isdisjoint(
+        (folded, bare_word(folded), folded.removesuffix("'s"))
+    )
 
 
 @kernel
@@ -100,24 +157,3 @@ def _is_word(text: Bytes, first: int, end: int) -> bool:
     kind, start, stop, _ = next_token(text, first)
     opening = character_at(text, first + (text[first] == _HASH))[0]
     return kind == WORD and start == first and stop == end and opening >= LOWER
-
-
-@kernel
-def _skeletons(words: Strings) -> Positions:
-    """Return a short hash of each word that ignores `#`, a final `'s`, and repeats of a letter."""
-    text, offsets = words
-    skeletons = np.empty(len(offsets) - 1, np.int64)
-    for word in range(len(skeletons)):
-        at, end = offsets[word], offsets[word + 1] - 1
-        while end - at > 1 and text[end - 1] == _S and text[end - 2] == _APOSTROPHE:
-            end -= 2
-        skeleton = previous = 0
-        while at < end:
-            character = 0
-            for _ in range(character_at(text, at)[1]):
-                character, at = character << 8 | text[at], at + 1
-            if character != previous and character != _HASH:
-                skeleton = skeleton * 1021 + character & _SKELETON_MASK
-            previous = character
-        skeletons[word] = skeleton
-    return skeletons

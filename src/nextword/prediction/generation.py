@@ -36,7 +36,7 @@ _CLINGS_LEFT = re.compile(r"[.,;:!?)%]+")
 def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterator[str]:
     """Yield lines sampled from the model, without end. Each begins with `prompt`.
 
-    Lines hold only words that the predictor may offer, and plain punctuation.
+    Lines hold only words that the predictor may offer where they stand, and plain punctuation.
     """
     if seed < 0:
         raise NextwordError(f"The seed must be 0 or more, not {seed}.")
@@ -53,15 +53,26 @@ def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterat
     sums, level_starts = np.zeros(counts.sum()), np.cumsum(counts) - counts
     opening = predictor.source.interpret(predictor.cursor_after(prompt)).history[-model.order :]
     random = np.random.default_rng(seed)
-    while True:
+
+    def draw_line() -> tuple[str, bool]:
+        """Return a line up to the first word that the filter refuses, and whether it is whole."""
         words, shapes = _sample_line(
             model.trie, (sums, level_starts), writable, vocabulary.exceptions, opening, random
         )
         line = prompt.rstrip()
         for word, shape in zip(words.tolist(), shapes.tolist(), strict=True):
             spelling = reshape(spellings[word], shape)
+            if not (clings[word] or predictor.word_filter.allows_after(line, spelling)):
+                return line, False
             line += "" if clings[word] or not line else " "
             line += open_sentence(spelling) if starts_sentence(line) else spelling
+        return line, True
+
+    while True:
+        for _ in range(_MAX_TRIES):
+            line, is_whole = draw_line()
+            if is_whole:
+                break
         yield line
 
 

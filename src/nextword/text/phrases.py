@@ -44,16 +44,17 @@ class Phrases:
     @staticmethod
     def of(phrases: Iterable[Sequence[str]]) -> "Phrases":
         """Match just these sequences of words."""
-        return Phrases(tuple(Slot(frozenset([word])) for word in words) for words in phrases)
+        ends = (words[-LONGEST_PHRASE:] for words in phrases)
+        return Phrases(tuple(Slot(frozenset([word])) for word in words) for words in ends)
 
     def can_end_with(self, word: str) -> bool:
-        return self._as_listed(word) in self.last_words
+        return bool(self.last_words) and self._as_last(word) in self.last_words
 
     def end(self, words: Sequence[str]) -> bool:
         """Tell whether `words`, as `phrase_words` gives them, end with one of the phrases."""
-        last = self._as_listed(words[-1])
-        if last not in self.last_words:
+        if not self.can_end_with(words[-1]):
             return False
+        last = self._as_last(words[-1])
         if last not in self._by_last_word:
             self._by_last_word[last] = self._ending_with(last)
         needed, openings = self._by_last_word[last]
@@ -67,6 +68,9 @@ class Phrases:
         openings = [pattern[:-1] for pattern in self._patterns if word in (pattern[-1].words or ())]
         nearest = (next(s.words for s in reversed(p) if s.least and s.words) for p in openings)
         return frozenset[str]().union(*nearest), openings
+
+    def _as_last(self, word: str) -> str:
+        return word if word in self.last_words else self._as_listed(word.removesuffix("'s"))
 
     def _as_listed(self, word: str) -> str:
         """Read `kiiill` and `k1ll` as `kill`."""

@@ -2,7 +2,7 @@
 
 from nextword.prediction.continuations import continuation_tree
 from nextword.prediction.predictor import Predictor
-from nextword.text.offensive import offensive_words
+from nextword.text.offensive import has_offensive_list
 
 _LANGUAGES = {
     "cs": "Czech",
@@ -51,11 +51,15 @@ def hint(predictor: Predictor) -> str:
     cleaning = predictor.model.settings.get("cleaning", {})
     ignored = ["capitals", *(name for option, name in _DROPPED.items() if option in cleaning)]
     withheld = ["numbers", "addresses", "punctuation"]
-    if not any(map(predictor.word_filter.permits, offensive_words(predictor.model.language))):
-        withheld.append("offensive words")
+    caveat = ""
+    if predictor.word_filter.withholds_offensive:
+        if has_offensive_list(predictor.model.language):
+            withheld.append("offensive words")
+        else:
+            caveat = f" There is no list of offensive words for {language or 'its language'}."
     return (
         f"{f'Type in {language}. ' if language else ''}The model ignores {_list(ignored, 'and')} "
-        f"when it reads, and never suggests {_list(withheld, 'or')}."
+        f"when it reads, and never suggests {_list(withheld, 'or')}.{caveat}"
     )
 
 

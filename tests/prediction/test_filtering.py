@@ -171,3 +171,18 @@ def test_a_bad_list_is_refused(tmp_path, monkeypatch):
     (tmp_path / "long.txt").write_text("one\ntwo\nthree\n")
     with pytest.raises(NextwordError, match="over 2 lines"):
         read_entries(tmp_path / "long.txt")
+
+
+def test_suggestions_complete_names_but_no_offence(trained):
+    lines = ["I want to kill myself", "I did it myself", "I read Moby Dick", "what a dick"]
+    predictor = trained(lines * 3, lang="en")
+
+    def offered(text):
+        return [suggestion.word.lower() for suggestion in predictor.suggest(text)]
+
+    assert len(offered("I want to kill ")) == 3
+    for text in ("I want to kill ", "I want to kill mys", "I want to kill mysefl"):
+        assert "myself" not in offered(text)
+    assert offered("I did it ")[0] == "myself"
+    assert offered("I read Moby Dic")[0] == "dick"
+    assert "dick" not in offered("what a ") + offered("what a dic")

@@ -1,5 +1,7 @@
 """Which words may be offered, and after which others."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from nextword.kernels import inner_kernel, kernel
@@ -22,6 +24,12 @@ _HASH = ord("#")
 _MOST_REMEMBERED = 50_000
 
 
+class _Part(NamedTuple):
+    word: str
+    is_blocked: bool
+    is_withheld: bool
+
+
 class WordFilter:
     """Lets words through, but no marker, punctuation, number, address, or blocked word.
 
@@ -40,13 +48,10 @@ class WordFilter:
         self.withholds_offensive = not allow_offensive
         self._language = language
         self._blocked, self._blocked_phrases = _words_and_phrases(block)
-        self._allowed, self._allowed_phrases = _words_and_phrases(allow)
-        self._refused, self._excused = [self._blocked_phrases], [self._allowed_phrases]
-        if self.withholds_offensive:
-            self._refused.append(offensive_phrases(language))
-            self._excused.append(harmless_phrases(language))
-        self._verdicts: dict[str, bool] = {}
-        """For words met so far: whether they may be offered whatever comes before."""
+        self._allowed, allowed_phrases = _words_and_phrases(allow)
+        self._offensive_phrases = Phrases([]) if allow_offensive else offensive_phrases(language)
+        self._excused = allowed_phrases, harmless_phrases(language)
+        self._doubts: dict[str, tuple[_Part, ...]] = {}
 
     def permits(self, word: str) -> bool:
         folded = fold(word)
@@ -87,34 +92,37 @@ class WordFilter:
 
         What the user chose is held to their own blocked words and phrases only.
         """
-        is_ordinary = self._verdicts.get(word)
-        if is_ordinary is None:
-            if len(self._verdicts) > _MOST_REMEMBERED:
-                self._verdicts.clear()
-            is_ordinary = self._verdicts[word] = self._is_ordinary(word)
-        return is_ordinary or self._fits_after(before, word, is_chosen)
-
-    def _is_ordinary(self, word: str) -> bool:
-        folded = fold(word)
-        if _is_among(folded, self._blocked) or self._is_withheld(folded):
-            return False
-        parts = phrase_words(word)
-        return len(parts) == 1 and not any(p.can_end_with(parts[0]) for p in self._refused)
-
-    def _fits_after(self, before: str, text: str, is_chosen: bool) -> bool:
-        words = [*last_words(before)]
-        for word in fold(text).split():
-            if _is_among(word, self._blocked):
+        parts = self._doubts.get(word)
+        if parts is None:
+            if len(self._doubts) > _MOST_REMEMBERED:
+                self._doubts.clear()
+            parts = self._doubts[word] = self._doubtful_parts(word)
+        if not parts:
+            return True
+        words = last_words(before)
+        for part, is_blocked, is_withheld in parts:
+            words += (part,)
+            if is_blocked or self._blocked_phrases.end(words):
                 return False
-            is_offence = self._is_withheld(word)
-            for part in phrase_words(word):
-                words.append(part)
-                if part in self._blocked or self._blocked_phrases.end(words):
-                    return False
-                completes = is_offence or any(phrases.end(words) for phrases in self._refused)
-                if completes and not (is_chosen or any(p.end(words) for p in self._excused)):
-                    return False
+            is_offence = is_withheld or self._offensive_phrases.end(words)
+            if is_offence and not (is_chosen or any(p.end(words) for p in self._excused)):
+                return False
         return True
+
+    def _doubtful_parts(self, text: str) -> tuple[_Part, ...]:
+        """Return the words of a suggestion, or none if it may be offered after anything."""
+        parts: tuple[_Part, ...] = ()
+        for word in fold(text).split():
+            is_blocked, is_withheld = _is_among(word, self._blocked), self._is_withheld(word)
+            for part in phrase_words(word):
+                parts += (_Part(part, is_blocked or part in self._blocked, is_withheld),)
+        is_doubtful = any(
+            any(verdicts)
+            or self._offensive_phrases.can_end_with(part)
+            or self._blocked_phrases.can_end_with(part)
+            for part, *verdicts in parts
+        )
+        return parts if is_doubtful else ()
 
     def _is_withheld(self, folded: str) -> bool:
         return (

@@ -78,7 +78,7 @@ def _cells(line: str) -> list[str]:
         line = _BULLET.sub("", _COMMENT.sub("", line))
     line = line.translate(_SEPARATORS)
     cells = next(csv.reader([line], skipinitialspace=True)) if '"' in line else line.split(",")
-    return [" ".join(cell.split()).strip("\"'«»") for cell in cells]
+    return [" ".join(cell.split()).strip("\"'«»*") for cell in cells]
 
 
 def _has_letters(cell: str) -> bool:

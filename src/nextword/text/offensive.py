@@ -64,7 +64,7 @@ def _word_patterns(language: str) -> WordPatterns:
     patterns = _listed(languages, "offensive")
     if has_offensive_list(language):
         patterns += _listed([language], "ordinary in another language")
-        patterns += _listed([language], "ordinary in english")
+        patterns += _listed([language], "common in another language")
     elif language == _UNKNOWN_LANGUAGE:
         patterns += _listed(languages, "ordinary in another language")
     else:

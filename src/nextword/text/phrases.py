@@ -39,7 +39,7 @@ class Phrases:
     def __init__(self, patterns: Iterable[Pattern]) -> None:
         self._patterns = list(patterns)
         self.last_words = frozenset[str]().union(*(p[-1].words or () for p in self._patterns))
-        self._by_last_word: dict[str, tuple[frozenset[str], list[Pattern]]] = {}
+        self._by_last_word: dict[str, tuple[frozenset[str] | None, list[Pattern]]] = {}
 
     @staticmethod
     def of(phrases: Iterable[Sequence[str]]) -> "Phrases":
@@ -52,22 +52,29 @@ class Phrases:
 
     def end(self, words: Sequence[str]) -> bool:
         """Tell whether `words`, as `phrase_words` gives them, end with one of the phrases."""
-        if not self.can_end_with(words[-1]):
+        if not self.last_words or (last := self._as_last(words[-1])) not in self.last_words:
             return False
-        last = self._as_last(words[-1])
         if last not in self._by_last_word:
             self._by_last_word[last] = self._ending_with(last)
-        needed, openings = self._by_last_word[last]
-        earlier = words[-LONGEST_PHRASE:-1]
-        if _DISGUISED.search(" ".join(earlier)):
-            earlier = [self._as_listed(word) for word in earlier]
-        return not needed.isdisjoint(earlier) and any(_ends(p, earlier) for p in openings)
+        neighbours, openings = self._by_last_word[last]
+        # Words such as `you` are offered all the time, and the word before clears nearly all.
+        if len(words) < 2 or (neighbours and self._as_listed(words[-2]) not in neighbours):
+            return False
+        earlier = [self._as_listed(word) for word in words[-LONGEST_PHRASE:-1]]
+        return any(_ends(opening, earlier) for opening in openings)
 
-    def _ending_with(self, word: str) -> tuple[frozenset[str], list[Pattern]]:
-        """Return words of which each match needs one, and the patterns less their last slot."""
+    def _ending_with(self, word: str) -> tuple[frozenset[str] | None, list[Pattern]]:
+        """Return the words that can precede `word` (None for any), and its patterns without it."""
         openings = [pattern[:-1] for pattern in self._patterns if word in (pattern[-1].words or ())]
-        nearest = (next(s.words for s in reversed(p) if s.least and s.words) for p in openings)
-        return frozenset[str]().union(*nearest), openings
+        neighbours: set[str] = set()
+        for opening in openings:
+            for slot in reversed(opening):
+                if slot.words is None:
+                    return None, openings
+                neighbours |= slot.words
+                if slot.least:
+                    break
+        return frozenset(neighbours), openings
 
     def _as_last(self, word: str) -> str:
         return word if word in self.last_words else self._as_listed(word.removesuffix("'s"))

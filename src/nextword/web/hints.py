@@ -56,7 +56,7 @@ def hint(predictor: Predictor) -> str:
         if has_offensive_list(predictor.model.language):
             withheld.append("offensive words")
         else:
-            caveat = f" There is no list of offensive words for {language or 'its language'}."
+            caveat = f" It has no list of offensive words for {language or 'an unknown language'}."
     return (
         f"{f'Type in {language}. ' if language else ''}The model ignores {_list(ignored, 'and')} "
         f"when it reads, and never suggests {_list(withheld, 'or')}.{caveat}"

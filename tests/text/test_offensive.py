@@ -36,7 +36,8 @@ ORDINARY = {
     "niggardly Shiite shiitake Matsushita Bonner woop scrap title shoes 45s A55 Fukushima con",
     "de": "dick Ass Schwanz Vögeln Marsch Heimmarsch Nachbarschaft Haarschnitt Sparschwein "
     "Mittagshitze Fagott Schwarzenegger Tischlampe",
-    "fi": "kuusi kuusta perhe pillit sovittu tarvittu kustannus Persia persikka pussi mielikuvitus",
+    "fi": "kuusi kuusta perhe pillit sovittu tarvittu kustannus Persia persikka pussi mielikuvitus "
+    "kunta kuuntelen",
     "ru": "хлеб небо рубля сук требовать страха употреблять художник Херсон",
     "fr": "tard retard baisse douche calcul député",
     "es": "computadora disputa negro",

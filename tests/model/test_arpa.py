@@ -1,7 +1,10 @@
 import gzip
 import importlib
+import math
 import os
+import re
 
+import numpy as np
 import pytest
 import reference
 
@@ -34,6 +37,18 @@ ngram 3=1
 
 \\end\\
 """
+# The CMU toolkit opens its files with a description of the format.
+DESCRIPTION = """The data begins with \\data\\
+ngram 1=nr
+
+\\1-grams:
+p_1 wd_1 bo_wt_1
+
+\\2-grams:
+p_2 wd_1 wd_2
+
+\\end\\
+"""
 
 
 @pytest.fixture
@@ -63,8 +78,9 @@ def scores(model, line):
         ARPA.encode("utf-16"),
         gzip.compress(ARPA.encode()),
         ARPA.rstrip(),
+        DESCRIPTION + ARPA,
     ],
-    ids=["plain", "spaces", "windows", "utf-16", "gzip", "no last newline"],
+    ids=["plain", "spaces", "windows", "utf-16", "gzip", "no last newline", "described"],
 )
 def test_imported_probabilities_follow_the_backoff_rule(imported, content):
     model = imported(content).model
@@ -75,7 +91,9 @@ def test_imported_probabilities_follow_the_backoff_rule(imported, content):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("\\data\\", "", "out of place"),
+        ("\\data\\", "", "not an ARPA file"),
+        ("\\2-grams:", "\\3-grams:", "line 16: .3-grams: is out of place"),
+        ("A comment before the data.", "iARPA", "IRSTLM.*compile-lm"),
         ("\\end\\", "", "incomplete"),
         ("ngram 2=3", "ngram 2=4", "3 2-grams, but its header promises 4"),
         ("-0.3\ta b", "-0.3x\ta b", "line 18: '-0.3x' is not"),
@@ -92,10 +110,48 @@ def test_faults_are_named(imported, old, new, message):
         imported(ARPA.replace(old, new))
 
 
-def test_of_two_cases_the_likelier_is_kept(imported):
+def test_of_two_cases_the_likelier_gives_the_spelling(imported):
     predictor = imported(ARPA.replace("1=6", "1=7").replace("-8e-1\tc", "-3\tc\n-0.1\tC"))
     assert predictor.predict("zzz")[0].word == "C"
     assert predictor.model.settings["case_variants_dropped"] == 1
+
+
+def test_variants_are_weighed_by_how_likely_their_contexts_are(imported):
+    log = math.log10
+    predictor = imported(f"""\\data\\
+        ngram 1=4
+        ngram 2=3
+        \\1-grams:
+        {log(0.49)} the {log(0.4 / 0.7)}
+        {log(0.01)} THE {log(0.05 / 0.5)}
+        {log(0.3)} cat
+        {log(0.2)} end
+        \\2-grams:
+        {log(0.6)} the cat
+        {log(0.05)} THE cat
+        {log(0.9)} THE end
+        \\end\\""")
+    # `the` has 98% of the two contexts, and reaches `end` only by backing off.
+    expected = {"cat": 0.98 * 0.6 + 0.02 * 0.05, "end": 0.98 * 0.4 / 0.7 * 0.2 + 0.02 * 0.9}
+    for word, probability in expected.items():
+        stored = reference.stored_log_probability(predictor.model, word, ["the"])
+        assert 10**stored == pytest.approx(probability, rel=1e-5)
+
+
+@pytest.mark.parametrize("options", [{"order": 4}, {"prune": "0,1,2"}])
+def test_merged_variants_sum_to_one(trained, imported, tmp_path, options):
+    # Training folds case, so an ending stands for it until the model is exported.
+    random = np.random.default_rng(0)
+    lines = reference.zipf_lines(400, 12)
+    marked = [" ".join(w + "é" * (random.random() < 0.3) for w in line.split()) for line in lines]
+    nextword.export_arpa(trained(marked, bits=32, **options).model, tmp_path / "out.arpa")
+    cased = re.sub(r"(\w+)é", lambda m: m[1].upper(), (tmp_path / "out.arpa").read_text("utf-8"))
+    model = imported(cased).model
+    assert model.settings["case_variants_dropped"] > 50
+    words = model.vocabulary.words.tolist()
+    for context in (["<s>", *line.split()[:length]] for line in lines[:8] for length in (0, 2, 4)):
+        total = sum(10 ** reference.stored_log_probability(model, word, context) for word in words)
+        assert total == pytest.approx(1, abs=1e-4)
 
 
 def test_a_file_in_capitals_does_not_shout(imported):

@@ -15,6 +15,7 @@ from nextword.text.strings import Ids, Positions, Strings, number_spans
 
 _HEADING = re.compile(rb"(?m)^[ \t]*\\(data|end|\d{1,3}-grams:)\\?[ \t]*\n")
 _COUNT = re.compile(rb"ngram\s+(\d{1,3})\s*=\s*(\d{1,18})")
+_IRSTLM_MARK = re.compile(rb"(?m)^iARPA[ \t]*$")
 _BLANKS = np.isin(np.arange(256), list(b" \t\n"))
 
 
@@ -42,15 +43,18 @@ class ArpaReader:
         for block in blocks:
             pieces = _HEADING.split(block) if b"\\" in block else [block]
             for heading, body in zip([b"", *pieces[1::2]], pieces[::2], strict=True):
-                if heading:
+                # A comment above the data may show the headings, as the CMU toolkit's does.
+                if heading and not self._section and heading != b"data":
+                    self._line += 1
+                elif heading:
                     self._enter(heading)
                 self._read_body(body)
                 self._line += body.count(b"\n")
         return self._finish()
 
     def _enter(self, heading: bytes) -> None:
-        expected = [b"end", b"%d-grams:" % (len(self._pieces) + 1)] if self._section else [b"data"]
-        if heading not in expected or self._section == b"end":
+        expected = [b"end", b"%d-grams:" % (len(self._pieces) + 1)]
+        if self._section and (heading not in expected or self._section == b"end"):
             raise self._fault(0, f"\\{heading.decode()} is out of place")
         if heading.endswith(b":"):
             if len(self._pieces) == MAX_ORDER:
@@ -62,6 +66,11 @@ class ArpaReader:
 
     def _read_body(self, body: bytes) -> None:
         if not self._section:
+            if _IRSTLM_MARK.search(body):
+                raise NextwordError(
+                    f"{self.name} is in IRSTLM's iARPA format, whose values are not ARPA's. "
+                    "Convert it first: compile-lm --text=yes FILE NEW.arpa"
+                )
             self.normalised &= SCORES_NOTE not in body
         elif self._section == b"data":
             self._declared |= {int(order): int(count) for order, count in _COUNT.findall(body)}

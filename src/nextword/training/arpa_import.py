@@ -23,6 +23,7 @@ from nextword.prediction.predictor import Predictor
 from nextword.text.characters import fold, tidy
 from nextword.text.strings import Ids, Positions, Strings
 from nextword.text.tokenizer import END, MARKERS, NUMBER, START, UNKNOWN
+from nextword.training.arpa_case import merge_case_variants
 
 
 def import_arpa(
@@ -35,15 +36,18 @@ def import_arpa(
 ) -> Predictor:
     """Convert an ARPA file, plain or compressed, write the model to `output`, and open it.
 
-    Words are matched without case, so of n-grams that differ only in case the likeliest is kept.
+    Words are matched without case, so n-grams that differ only in case are merged.
     """
     check_bits_option(bits)
     Output(output, Kind.MODEL).check([arpa])
     reading, reader = Reading(lang=lang, encoding=encoding), ArpaReader(str(arpa))
     orders = reader.read(_blocks(arpa, reading))
     words, spellings, new_ids = _vocabulary(list(reader.words), orders[0])
-    orders = [entries._replace(words=new_ids[entries.words]) for entries in orders]
-    tables = _tables(orders, words, reader.name)
+    folded = [entries._replace(words=new_ids[entries.words]) for entries in orders]
+    has_variants = len(np.unique(new_ids)) < len(new_ids)
+    merged = merge_case_variants(orders, new_ids) if has_variants else folded
+    del orders
+    tables = _tables(merged, words, reader.name)
     levels, arrays = pack_trie(tables, bits)
     settings = {
         "language": reading.language,
@@ -51,7 +55,7 @@ def import_arpa(
         "normalised": reader.normalised,
         "bits": bits,
         "levels": levels,
-        "case_variants_dropped": sum(map(_case_variants, orders, tables)),
+        "case_variants_dropped": sum(map(_case_variants, folded, tables)),
     }
     arrays |= pack_vocabulary(words, spellings, np.empty((0, 3), np.uint32))
     return Predictor(Draft(settings, arrays).write(output))

@@ -1,4 +1,5 @@
 import math
+import unicodedata
 
 import numpy as np
 import pytest
@@ -19,6 +20,21 @@ def test_a_line_typed_by_hand():
     assert Typist(suggest).type_line("We can’t stop, 4u") == LineScore(
         targets=4, first=1, hits=2, points=5, cased=1, saved=8, characters=17
     )
+
+
+def test_decomposed_text_gives_the_figures_of_composed_text(trained):
+    lines = ["hyvää päivää ystävä", "tänään on hyvä päivä", "한국어 학교에 갑니다"]
+    predictor = trained(lines, lang="fi")
+    composed, decomposed = (
+        nextword.evaluate(predictor, (unicodedata.normalize(form, line) for line in lines))["mean"]
+        for form in ("NFC", "NFD")
+    )
+    for key in ("targets", "top3", "saved", "perplexity", "unknown"):
+        assert decomposed[key] == composed[key]
+
+
+def test_a_mark_without_a_composed_form_stays_in_its_word():
+    assert Typist(lambda text, k: []).type_line("मैं किताब पढ़ता ❤️").targets == 3
 
 
 def test_an_unknown_word_leaves_perplexity_finite(trained):

@@ -1,7 +1,9 @@
 """A simulated typist, who looks at three suggestions before every letter."""
 
+import functools
 import re
 import time
+import unicodedata
 from array import array
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,11 +13,10 @@ from nextword.prediction.suggester import Suggestion
 SLOTS = 3
 Suggest = Callable[[str, int], Sequence[Suggestion]]
 
-# What counts as a word here is independent of the tokenizer, so that no model can shed its
-# hard cases: numbers, handles and profanity are all targets.
-_TARGET = re.compile(r"[\w'‘’‛@#]+")
 _PLAIN_APOSTROPHES = str.maketrans("‘’‛", "'''")
 _LONGEST_CONTEXT = 10_000
+_VARIATION_SELECTORS = 0xFE00
+"""These are marks too, but belong to emoji."""
 
 
 class LineScore(NamedTuple):
@@ -41,7 +42,9 @@ class Typist:
 
     def type_line(self, line: str) -> LineScore:
         targets = first = hits = points = cased = saved = 0
-        for match in _TARGET.finditer(line):
+        # A keyboard gives `ä` as one character, however the file stores it.
+        line = unicodedata.normalize("NFC", line)
+        for match in _target_pattern().finditer(line):
             written, (start, end) = match[0].translate(_PLAIN_APOSTROPHES), match.span()
             targets += 1
             for cursor in range(start, end if self._keystrokes else start + 1):
@@ -65,6 +68,18 @@ class Typist:
         self.seconds.append(time.perf_counter() - began)
         results = (text[: suggestion.start] + suggestion.word for suggestion in suggestions)
         return [result[start - skipped :].translate(_PLAIN_APOSTROPHES) for result in results]
+
+
+@functools.cache
+def _target_pattern() -> re.Pattern[str]:
+    """Match a word, with the marks that have no composed form, such as Hindi's vowel signs.
+
+    It is independent of the tokenizer, so that no model can shed its hard cases: numbers, handles
+    and profanity are all targets.
+    """
+    characters = map(chr, range(_VARIATION_SELECTORS))
+    marks = "".join(sign for sign in characters if unicodedata.category(sign) in ("Mn", "Mc"))
+    return re.compile(rf"[\w'‘’‛@#][\w'‘’‛@#{marks}]*")
 
 
 def _place(written: str, offered: list[str]) -> int | None:

@@ -109,6 +109,43 @@ def test_forgetting_leaves_no_byte_behind(dictionary, path):
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.fixture
+def other_tool(dictionary, path):
+    """A connection that has switched the file to a write-ahead log, and stays open."""
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("SELECT * FROM words").fetchall()
+        yield database
+
+
+def all_bytes(path):
+    # In another process, since closing a file here would drop SQLite's locks on it.
+    script = "import pathlib; print([path.read_bytes() for path in pathlib.Path().iterdir()])"
+    return subprocess.check_output([sys.executable, "-c", script], cwd=path.parent)
+
+
+def test_forgetting_reaches_a_write_ahead_log(dictionary, path, other_tool):
+    learn(dictionary, "blorft met zorvik")
+    assert b"blorft" in all_bytes(path)
+    dictionary.forget("blorft")
+    assert b"blorft" not in all_bytes(path)
+    dictionary.wipe()
+    assert b"zorvik" not in all_bytes(path)
+
+
+def test_a_reader_that_keeps_old_words_in_the_log_is_reported(path, other_tool, monkeypatch):
+    monkeypatch.setattr(file, "WAIT_SECONDS", 0)
+    with closing(Dictionary(path)) as dictionary:
+        learn(dictionary, "blorft met zorvik")
+        other_tool.execute("BEGIN")
+        other_tool.execute("SELECT * FROM words").fetchall()
+        with pytest.raises(NextwordError, match="still in the file"):
+            dictionary.forget("blorft")
+        other_tool.execute("COMMIT")
+        dictionary.forget("blorft")
+        assert b"blorft" not in all_bytes(path)
+
+
 @pytest.mark.parametrize(
     ("text", "spelling"),
     [

@@ -85,12 +85,23 @@ class DictionaryFile:
             # Taking the lock first makes a second writer wait, where it would else fail.
             self._database.execute("BEGIN IMMEDIATE")
             yield self._database
+        # Another tool may have switched the file to a write-ahead log. Other processes notice a
+        # write only once it has reached the file itself.
+        with self._explaining():
+            self._database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
         DictionaryFile._last_write = object()
 
     def scrub(self) -> None:
         """Rewrite the file, since pages that were split keep stale copies of their rows."""
         with self._explaining():
             self._database.execute("VACUUM")
+            # A write-ahead log, if there is one, keeps the old pages too.
+            [(is_busy, *_)] = self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        if is_busy:
+            raise NextwordError(
+                f"Another program is reading {self.name}, so the old words are still in the file. "
+                "Close that program, and do this again."
+            )
 
     def may_have_changed(self) -> bool:
         """Tell, quicker than any query, whether anyone may have written since the last call.
@@ -114,7 +125,6 @@ class DictionaryFile:
         return True
 
     def _prepare(self) -> None:
-        # SQLite's default journal goes with each commit; a write-ahead log would keep old words.
         self._database.execute("PRAGMA secure_delete = ON")
         self._database.execute("PRAGMA temp_store = MEMORY")
         with self.reading():

@@ -10,6 +10,7 @@ import reference
 
 import nextword
 from nextword import NextwordError
+from nextword.cluster.folder import SharedFolder
 from nextword.corpus import Source
 from nextword.counting import partitions
 
@@ -83,6 +84,12 @@ def test_count_files_and_urls(cluster, texts, tmp_path, monkeypatch):
     nextword.count(urls[:3], counts, **remote)
     assert outcome([counts.as_uri(), *urls[3:]], tmp_path, **remote) == expected
     assert not list((tmp_path / "shared").iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
+def test_only_its_owner_can_enter_the_folder(tmp_path):
+    SharedFolder(str(tmp_path))
+    assert [folder.stat().st_mode & 0o777 for folder in tmp_path.iterdir()] == [0o700]
 
 
 def test_the_folder_of_a_killed_run_is_removed(cluster, texts, tmp_path):

@@ -13,6 +13,8 @@ from nextword.cluster.jobs import SharedFile, unreachable
 from nextword.counting.storage import Stored, write_arrays
 from nextword.files import is_left_by_dead_process, own_name
 
+_OWNER_ONLY = 0o700
+
 
 class SharedFolder:
     """Every try of a job writes new files, so what a dying worker leaves is never read."""
@@ -23,6 +25,9 @@ class SharedFolder:
             self._filesystem, parent = fsspec.url_to_fs(parent_url)
             self._path = f"{parent}/{own_name(prefix)}"
             self._filesystem.makedirs(self._path, exist_ok=True)
+            # The tokens spell out the corpus. Object stores have no modes, but rules of their own.
+            if hasattr(self._filesystem, "chmod"):
+                self._filesystem.chmod(self._path, _OWNER_ONLY)
             with self.new_file():  # An object store cannot list an empty folder.
                 pass
             siblings = self._filesystem.ls(parent, detail=False)

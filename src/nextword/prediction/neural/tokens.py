@@ -14,7 +14,10 @@ TokenIds = tuple[int, ...]
 class Tokens:
     def __init__(self, folder: Path) -> None:
         try:
-            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+            stored = Tokenizer.from_file(str(folder / TOKENIZER))
+            # Fine-tuning often leaves these in the file. They would pad or cut what is typed.
+            stored.padding = stored.truncation = None
+            self._tokenizer = stored.compile()
         except Exception as error:  # tokenizers raises nothing narrower.
             raise unsupported(str(folder), f"its {TOKENIZER} cannot be read ({error})") from error
         size = self._tokenizer.get_vocab_size()

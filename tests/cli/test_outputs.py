@@ -139,11 +139,12 @@ def test_feedback_is_added_only_to_feedback():
     assert contents() == before
 
 
-def test_only_a_report_is_published(starter):
+def test_only_a_report_is_published():
+    models = {"en": nextword.load("m.nextword")}
     for name in KINDS.keys() - {"report.html"}:
         with pytest.raises(NextwordError, match=f"is {KINDS[name]}, not a nextword report"):
-            Site({"en": starter}, report=Path(name))
-    assert Site({"en": starter}, report=Path("report.html")).report
+            Site(models, report=Path(name))
+    assert Site(models, report=Path("report.html")).report
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,10 @@ ModelArgument = Annotated[
 
 def info(path: ModelArgument = None, model: ModelPath = None, as_json: AsJson = False) -> None:
     """Describe a model, and check the whole of its file."""
-    opened = open_predictor(path or model).model
+    from nextword.model.loading import brief_use
+
+    with brief_use():
+        opened = open_predictor(path or model).model
     opened.file.check()
     if as_json:
         print_json(opened.describe())
@@ -49,7 +52,7 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
     if reason := model.get("ranker_left_out"):
         facts["Ranker"] = f"left out: {reason}"
     if dropped := model.get("case_variants_dropped"):
-        facts["Merged"] = f"{dropped:,} n-grams gave way to a likelier one in another case"
+        facts["Merged"] = f"{dropped:,} n-grams joined their variants in another case"
     return facts | {
         "Vocabulary": f"{model['vocabulary']:,} tokens",
         "N-grams": f"{ngrams:,} ({' + '.join(f'{count:,}' for count in model['ngrams'])})",

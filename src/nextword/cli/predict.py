@@ -62,7 +62,8 @@ def predict(
     replacements: Replacements = None,
 ) -> None:
     """Print the likeliest words after a finished phrase."""
-    predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
+    with _opening_for(text):
+        predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
     listed = [word for part in ",".join(choices or ()).split(",") if (word := part.strip())]
     if choices and not listed:
         raise NextwordError("--choices takes words with commas between them, such as week,cat.")
@@ -87,9 +88,17 @@ def suggest(
     replacements: Replacements = None,
 ) -> None:
     """Print the words to offer at the end of a text, completing a half-typed one."""
-    predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
+    with _opening_for(text):
+        predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
     with _for_user(predictor, personal, replacements, [block, allow]) as source:
         _answer(text, lambda phrase: source.suggest(phrase, k), as_json)
+
+
+def _opening_for(text: list[str] | None) -> AbstractContextManager[None]:
+    """A given text is answered at once, whereas standard input may stay open for days."""
+    from nextword.model.loading import brief_use
+
+    return brief_use() if text else nullcontext()
 
 
 def _for_user(

@@ -1,7 +1,6 @@
 """A model's container: named arrays and settings, in the safetensors layout, with checksums."""
 
 import json
-import mmap
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from nextword.errors import NextwordError
 from nextword.file_kinds import MODEL_SIGNATURE, Kind
 from nextword.files import PathLike
+from nextword.model.loading import load_content
 from nextword.model.pages import DamagedModelError, Pages, check_cells, fill_checksums, pages_for
 from nextword.model.room import IN_MEMORY, Room
 from nextword.outputs import Output
@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 Arrays = Mapping[str, NDArray[Any]]
 
 _CELL = 8
+_OPENING = _CELL + len(MODEL_SIGNATURE)
 _TYPES = {
     "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4", "I32": "<i4",
     "U64": "<u8", "I64": "<i8", "F16": "<f2", "F32": "<f4", "F64": "<f8",
@@ -66,10 +67,7 @@ def _lay_out(settings: Mapping[str, Any], arrays: Arrays) -> tuple[list[NDArray[
         page_count = pages_for(covered)
 
 
-def write_file(
-    path: PathLike, settings: Mapping[str, Any], arrays: Arrays, room: Room = IN_MEMORY
-) -> None:
-    cells = encode_file(settings, arrays, room)
+def write_file(path: PathLike, cells: NDArray[np.uint64], room: Room = IN_MEMORY) -> None:
     with Output(path, Kind.MODEL).open() as file:
         for part in room.slices(len(cells)):
             file.write(cells[part].data)
@@ -96,14 +94,12 @@ def _header(settings: Mapping[str, Any], arrays: Arrays) -> bytes:
 
 
 class ModelFile:
-    """A model file, mapped into memory. Only the pages that are asked for are read."""
+    """The bytes of a model file. Each page is checked when it is first asked for."""
 
-    def __init__(self, content: memoryview, name: str) -> None:
+    def __init__(self, content: memoryview | NDArray[Any], name: str) -> None:
         self.name, self.size = name, content.nbytes
-        self._content = content.cast("B").toreadonly()
-        opening = bytes(self._content[_CELL : _CELL + len(MODEL_SIGNATURE)])
-        if opening != MODEL_SIGNATURE:
-            raise _not_a_model(name)
+        self._content = np.frombuffer(content, np.uint8).data.toreadonly()
+        _check_opening(bytes(self._content[:_OPENING]), name)
         self._data_start = _CELL + int.from_bytes(self._content[:_CELL], "little")
         if self._data_start > self.size:
             raise self._incomplete(f"at least {self._data_start:,}")
@@ -124,12 +120,15 @@ class ModelFile:
     def open(path: PathLike) -> "ModelFile":
         try:
             with Path(path).expanduser().open("rb") as file:
-                content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                _check_opening(file.read(_OPENING), str(path))
+                content = load_content(file)
         except OSError as error:
-            raise NextwordError(f"Cannot open the model {path}: {error.strerror}.") from error
-        except ValueError as error:
-            raise NextwordError(f"{path} is empty. Make a model with `nextword train`.") from error
-        return ModelFile(memoryview(content), str(path))
+            cause = error.strerror or "it is not a plain file"
+            raise NextwordError(f"Cannot open the model {path}: {cause}.") from error
+        return ModelFile(content, str(path))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ModelFile, (self.pages.cells, self.name)
 
     def __contains__(self, name: str) -> bool:
         return name in self._entries
@@ -193,8 +192,11 @@ _MISFITS = (
 )
 
 
-def _not_a_model(name: str) -> NextwordError:
-    return NextwordError(
-        f"{name} is not a nextword model. Make one from text with `nextword train`, "
-        "or from an ARPA file with `nextword import`."
-    )
+def _check_opening(opening: bytes, name: str) -> None:
+    if not opening:
+        raise NextwordError(f"{name} is empty. Make a model with `nextword train`.")
+    if opening[_CELL:] != MODEL_SIGNATURE:
+        raise NextwordError(
+            f"{name} is not a nextword model. Make one from text with `nextword train`, "
+            "or from an ARPA file with `nextword import`."
+        )

@@ -28,6 +28,10 @@ class Model:
     def open(path: PathLike) -> "Model":
         return Model(ModelFile.open(path))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the whole model, since its file may be gone by the time it is read."""
+        return Model, (self.file,)
+
     @property
     def order(self) -> int:
         return len(self.trie.levels)
@@ -67,8 +71,10 @@ class Draft:
         return file_size(self.settings, self.arrays)
 
     def open(self, room: Room = IN_MEMORY) -> Model:
-        return Model(ModelFile(encode_file(self.settings, self.arrays, room).data, "The new model"))
+        return Model(ModelFile(encode_file(self.settings, self.arrays, room), "The new model"))
 
     def write(self, path: PathLike, room: Room = IN_MEMORY) -> Model:
-        write_file(path, self.settings, self.arrays, room)
-        return Model.open(path)
+        cells = encode_file(self.settings, self.arrays, room)
+        write_file(path, cells, room)
+        # The room has already found a place for these bytes. Reading them back would need another.
+        return Model(ModelFile(cells, str(path)))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nextword.errors import NextwordError
+from nextword.model.file import write_file
 from nextword.outputs import make_folder
 from nextword.web.site import Site
 from nextword.web.wheel import write_wheel
@@ -39,8 +40,7 @@ def write_bundle(folder: Path, site: Site, options: Mapping[str, Any]) -> None:
     try:
         (folder / "models").mkdir()
         for name, predictor in site.models.items():
-            model = Path(predictor.model.file.name).expanduser()
-            shutil.copyfile(model, folder / f"models/{name}.nextword")
+            write_file(folder / f"models/{name}.nextword", predictor.model.file.pages.cells)
         if site.report:
             shutil.copyfile(site.report, folder / "report.html")
         wheel = f"./{write_wheel(folder).name}{'[neural]' if neural else ''}"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import reference
+from document_samples import WRITERS, tarred
 
 import nextword
 from nextword import NextwordError
@@ -75,6 +76,14 @@ def test_workers_read_and_count_to_the_same_bytes(cluster, texts, tmp_path, monk
     expected = local_outcome(texts, tmp_path, monkeypatch, **options)
     assert outcome(texts, tmp_path, cluster=cluster[0], **options) == expected
     assert not list(tmp_path.glob(".*"))
+
+
+def test_workers_read_documents_inside_an_archive(cluster, texts, tmp_path, monkeypatch):
+    lines = texts[0].read_text().splitlines()[:40]
+    archive = tmp_path / "documents.tar.gz"
+    archive.write_bytes(tarred({f"a.{kind}": WRITERS[kind](lines) for kind in WRITERS}, "gz"))
+    expected = local_outcome(archive, tmp_path, monkeypatch)
+    assert outcome(archive, tmp_path, cluster=cluster[0]) == expected
 
 
 def test_count_files_and_urls(cluster, texts, tmp_path, monkeypatch):

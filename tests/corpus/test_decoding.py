@@ -21,8 +21,9 @@ ASCII_HEAD = b"only plain letters on this line\n" * 40_000
         *[("en", name) for name in ("utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32")],
         ("de", "cp1252"),
         ("de", "mac-roman"),
+        ("de", "cp850"),
         ("fi", "latin-1"),
-        *[("ru", name) for name in ("cp1251", "koi8-r", "utf-16")],
+        *[("ru", name) for name in ("cp1251", "koi8-r", "cp866", "utf-16")],
     ],
 )
 def test_any_encoding_gives_the_same_text(language, encoding, save, read, small_blocks):
@@ -46,11 +47,31 @@ def test_utf8_after_a_long_ascii_head(save, read):
     assert read(save("a.txt", ASCII_HEAD + "café Привет".encode()))[-1] == "café Привет"
 
 
-def test_another_encoding_after_a_long_ascii_head_is_named(save, read):
-    path = save("a.txt", ASCII_HEAD + "café au lait".encode("cp1252"))
-    with pytest.raises(NextwordError, match=r"a.txt .* line 40,001 .*--encoding"):
+@pytest.mark.parametrize(("language", "encoding"), [("de", "cp1252"), ("ru", "cp1251")])
+@pytest.mark.parametrize("repeats", [1, 4])
+def test_another_encoding_after_a_long_ascii_head(language, encoding, repeats, save, read):
+    path = save("a.txt", ASCII_HEAD * repeats + sample(language).encode(encoding))
+    assert read(path)[-3:] == SAMPLES[language]
+
+
+def test_one_late_accent_is_enough(save, read):
+    path = save("a.txt", ASCII_HEAD + "café au lait\n".encode("cp1252") + ASCII_HEAD)
+    assert read(path)[40_000] == "café au lait"
+
+
+def test_late_utf8_with_a_stray_byte_is_named(save, read):
+    path = save("a.txt", ASCII_HEAD + sample("de").encode() + b"\xff")
+    with pytest.raises(NextwordError, match=r"a.txt .* line 40,004 .*--encoding"):
         read(path)
-    assert read(path, encoding="cp1252")[-1] == "café au lait"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_few_short_lines_with_curly_quotes_and_rs_escapes_are_cp1252(seed, save, read):
+    draw = random.Random(seed)
+    short = ["I can’t wait", "“Hello” she said", "so good", "it’s fine", "love you", "lol", "Go…"]
+    lines = [line + " 😍" * draw.randint(0, 3) for line in draw.sample(short, 6)]
+    written = "\n".join(lines).replace("😍", "<f0><U+009F><U+0098><U+008D>")
+    assert read(save("a.txt", written.encode("cp1252"))) == lines
 
 
 @pytest.mark.parametrize("language", SAMPLES)
@@ -63,24 +84,23 @@ def test_a_stray_byte_in_utf8_never_garbles_the_rest(language, save, read):
     assert source.repairs == {"bytes dropped that are not utf-8": 1}
 
 
-def word_file():
+def slides_file():
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("[Content_Types].xml", "<Types/>")
-        archive.writestr("word/document.xml", "<w:t>Dear reader</w:t>")
+        archive.writestr("ppt/slides/slide1.xml", "<a:t>Dear reader</a:t>")
     return file.getvalue()
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n",
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + random.Random(0).randbytes(300),
         rb"{\rtf1\ansi Dear reader}",
-        word_file(),
+        slides_file(),
         random.Random(0).randbytes(5000),
     ],
-    ids=["pdf", "png", "rtf", "docx", "noise"],
+    ids=["png", "rtf", "pptx", "noise"],
 )
 def test_what_is_not_text_is_refused(content, save, read):
     with pytest.raises(NextwordError, match=r"letter.txt is not plain text"):

@@ -5,11 +5,13 @@ import io
 import lzma
 import os
 import pickle
+import textwrap
 import threading
 import zipfile
 
 import fsspec
 import pytest
+from document_samples import zipped
 from language_samples import SAMPLES, sample
 
 from nextword.corpus import Reading, open_corpus
@@ -17,14 +19,6 @@ from nextword.errors import NextwordError
 
 LINES = SAMPLES["en"]
 TEXT = sample("en").encode()
-
-
-def zipped(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 PACKERS = {
@@ -59,7 +53,15 @@ def test_a_truncated_archive_is_named(kind, save, read):
 
 
 def test_folders_and_globs_give_each_file_once_in_order(save, read, tmp_path):
-    for name in ("b.txt", "a.txt", "deep/c.txt", ".hidden", ".git/config"):
+    for name in (
+        "b.txt",
+        "a.txt",
+        "deep/c.txt",
+        ".hidden",
+        ".git/config",
+        "Desktop.ini",
+        "~$a.docx",
+    ):
         save(name, f"{name}\n")
     (tmp_path / "deep/loop").symlink_to(tmp_path)
     assert read(tmp_path) == ["a.txt", "b.txt", "deep/c.txt"]
@@ -201,3 +203,12 @@ def test_the_language_comes_from_the_text_unless_given(save):
 def test_paragraphs_join_wrapped_lines(save, read, small_blocks):
     path = save("book.txt", "\nIt was late\n  and dark.\n \n\nWe went\nhome.")
     assert read(path, paragraphs=True) == ["It was late and dark.", "We went home."]
+
+
+def test_hard_wrapped_prose_gets_a_hint(save):
+    prose = " ".join(LINES * 5)
+    wrapped = save("book.txt", textwrap.fill(prose, 70))
+    (note,) = open_corpus(wrapped).notes()
+    assert "book.txt" in note and "--paragraphs" in note
+    assert open_corpus(wrapped, Reading(paragraphs=True)).notes() == []
+    assert open_corpus(save("lines.txt", "\n".join(LINES * 5).lower())).notes() == []

@@ -108,6 +108,42 @@ def test_a_tsv_with_an_opening_quote_keeps_its_rows_apart(save, read):
     assert read(save("a.tsv", "".join(f"7\t{text}\n" for text in texts))) == texts
 
 
+@pytest.mark.parametrize("row", ["{n}\t{text}", "{n}\t{text}\tweb", "{text}"])
+def test_two_stray_quotes_in_a_tsv_join_no_rows(row, save, read):
+    texts = [
+        '"Well then he said to me',
+        "nothing much at all",
+        'the pipe is 12"',
+        "and that was it",
+    ]
+    content = "\n".join(row.format(n=n, text=text) for n, text in enumerate(texts))
+    assert read(save("a.tsv", content)) == texts
+
+
+def test_a_quoted_cell_of_a_tsv_may_hold_line_breaks(save, read):
+    rows = [HEADER, *ROWS, [5, "2024-05-02", "over two\nlines of text", "web"]]
+    assert read(save("a.tsv", table(rows, delimiter="\t"))) == [*TEXTS, "over two lines of text"]
+
+
+@pytest.mark.parametrize("header", ["", "text\n", "notes\n"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Well, that went better than I hoped", "Yes, we can meet at noon", "No, not this week"],
+        ["Well, hello", "If it rains all day, we will stay in", "Sadly, it cost 1,200 in the end"],
+        ["When we got there; it was shut", "So we left; nobody minded much"],
+    ],
+)
+def test_one_column_with_a_comma_on_every_line_is_read_whole(header, lines, save, read):
+    assert read(save("a.csv", header + "\n".join(lines))) == lines
+
+
+@pytest.mark.parametrize("top", ["", "who, note\n"])
+def test_a_table_may_have_spaces_after_its_commas(top, save, read):
+    rows = "".join(f"{'Ann' if top else n}, this is note {n} of mine\n" for n in range(4))
+    assert read(save("a.csv", top + rows)) == [f"this is note {n} of mine" for n in range(4)]
+
+
 def test_rows_without_text_are_counted(save):
     path = save("gaps.csv", table([HEADER, *ROWS, [5, "", "", "web"], [6, "", "NA", "web"], [7]]))
     (source,) = open_corpus(path).sources
@@ -122,8 +158,12 @@ def test_rows_without_text_are_counted(save):
         ("a.csv", FILES["commas.csv"] + "5,x,one, two,web\n", "Line 6 .* 5 cells, not 4"),
         ("a.csv", "id,user\n1,ann\n2,bob\n", "Cannot tell which column"),
         ("a.csv", "id,text\n1,\n2,\n", "no text in its column text"),
+        ("a.csv", "author,text\nAnn Lee,\nBob van Dam,\n", "no text in its column text"),
+        ("a.csv", "author,body\nAnn Lee,\nBob Dam,\n", "no text in its column body"),
+        ("a.csv", "1,2.5\n3,4.5\n", "numbers, not text"),
+        ("a.jsonl", '{"author": "Ann van Dam", "text": ""}', "no text in its column text"),
         ("a.jsonl", FILES["objects.jsonl"] + '{"say": "cut', "Line 5 .*JSON"),
-        ("a.json", json.dumps([{"text": text} for text in TEXTS], indent=1), "Line 1 .*array"),
+        ("a.json", json.dumps(TEXTS, indent=1)[:-9], "not valid JSON .*line 5"),
     ],
 )
 def test_a_broken_table_gets_a_message(name, content, message, save, read):

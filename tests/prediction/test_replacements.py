@@ -49,3 +49,30 @@ def test_a_faulty_line_is_named(tmp_path, line, message):
     (tmp_path / "short.txt").write_text(f"ty,thanks\n{line}\n")
     with pytest.raises(NextwordError, match=f"Line 2 of .*short.txt .*{message}"):
         Replacements(tmp_path / "short.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "brb,be right back,from chat\nty,thanks,\n",
+        "brb,be right back,from chat\nty,thanks\n",
+        "brb, be right back, from chat\nty, thanks, common\n",
+        "brb\tbe right back\nty\tthanks\tcommon, and short\t2024\n",
+        ";brb;;be right back;from chat\n;ty;;thanks;\n",
+    ],
+)
+def test_further_columns_are_notes(tmp_path, text):
+    (tmp_path / "short.csv").write_text(text)
+    assert Replacements(tmp_path / "short.csv").expansions == {
+        "brb": "be right back",
+        "ty": "thanks",
+    }
+
+
+@pytest.mark.parametrize(
+    "text", ["brb,back soon, promise\nty,thanks\n", "brb,,a note\nty,thanks,\n"]
+)
+def test_no_note_is_taken_for_an_expansion_or_the_reverse(tmp_path, text):
+    (tmp_path / "short.csv").write_text(text)
+    with pytest.raises(NextwordError, match="Line 1 "):
+        Replacements(tmp_path / "short.csv")

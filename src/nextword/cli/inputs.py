@@ -64,9 +64,10 @@ def reading_options(
         str | None, _reading("Such as utf-8 or cp1252.", show_default="from the bytes")
     ] = None,
     format: Annotated[
-        str | None, _reading("text, csv, tsv or jsonl.", show_default="from the file")
+        str | None,
+        _reading("Such as text, csv, tsv, json, html or mail.", show_default="from the file"),
     ] = None,
-    column: Annotated[str | None, _reading("The name or number of a table's text column.")] = None,
+    column: Annotated[str | None, _reading("A table's text column, or a JSON field.")] = None,
     paragraphs: Annotated[bool, _reading("Join hard-wrapped lines.", "--paragraphs")] = False,
     repair: Annotated[bool, _reading("Undo mojibake, HTML entities and R's escapes.")] = True,
     first_lines: Annotated[

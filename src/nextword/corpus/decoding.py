@@ -15,21 +15,41 @@ from nextword.kernels import kernel
 
 HEAD_SIZE = 1_000_000
 _STRIDE = 64
+_CONTEXT = 2000
 # Mostly ASCII, so that chardet takes them for text.
 _TEXT_LOOKALIKES = {rb"{\\rtf": "application/rtf", rb'(?s).{8}{"__metadata__"': "a model"}
+# In a few short lines chardet takes cp1252's curly quotes and accents for letters of these, which
+# hardly anyone still writes. --encoding reads them.
+_RARE_ENCODINGS = [
+    *("cp437", "cp775", "cp857", "cp858", "cp860", "cp861", "cp863", "cp865"),
+    *("mac-latin2", "mac-iceland", "mac-turkish", "hp-roman8"),
+    *("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16"),
+]
+_R_ESCAPE = re.compile(rb"<(U\+[0-9A-F]{4,8}|[0-9a-f]{2})>")
+_ASCII = "ascii"
 # Marks undecodable bytes on their way through a codec; it is not valid UTF-8 itself.
 _UNDECODABLE = "\udcff"
 codecs.register_error("nextword.mark", lambda error: (_UNDECODABLE, error.end))
 
 
 def guess_encoding(head: bytes, name: str) -> str:
-    """Return the encoding of a file, given more than `HEAD_SIZE` bytes of it or else all."""
+    """Return the encoding of a file, given more than `HEAD_SIZE` bytes of it or else all.
+
+    "ascii" leaves the question open: `decode` asks again at the first line that is not.
+    """
     import chardet
 
     # In a tiny file, one stray NUL is a large enough share for chardet to call it binary.
     if len(head) < 1000 and head.count(0) + head.count(0x1A) < len(head) / 8:
         head = re.sub(rb"[\0\x1a]", b" ", head)
-    guess = chardet.detect(head, max_bytes=HEAD_SIZE, compat_names=False)
+    guess = chardet.detect(
+        # R's escapes are in no language, and mislead it. Spaces keep the sample's length.
+        _R_ESCAPE.sub(lambda escape: b" " * len(escape[0]), head),
+        max_bytes=HEAD_SIZE,
+        compat_names=False,
+        prefer_superset=not head.isascii(),
+        exclude_encodings=_RARE_ENCODINGS,
+    )
     known = next((kind for start, kind in _TEXT_LOOKALIKES.items() if re.match(start, head)), None)
     if known or guess["encoding"] is None:
         kind = known or guess["mime_type"]
@@ -37,18 +57,18 @@ def guess_encoding(head: bytes, name: str) -> str:
             f"{name} is not plain text (it looks like {kind}). "
             "Save or unpack it as text; if it is text already, give its --encoding."
         )
-    return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
+    return guess["encoding"]
 
 
-def refuse_damaged_utf8(head: bytes, name: str, encoding: str) -> None:
+def refuse_damaged_utf8(head: bytes, name: str, encoding: str, lines_before: int = 0) -> None:
     """Stop where one stray byte made chardet take UTF-8 for an encoding that would garble it."""
-    if encoding.startswith("utf"):
+    if encoding.startswith(("utf", _ASCII)):
         return
     text = codecs.getincrementaldecoder("utf-8")("replace").decode(head)
     stray = text.count("\ufffd")
     sound = len(text) - len(text.encode("ascii", "ignore")) - stray
     if 0 < stray <= sound:
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        line = lines_before + text.count("\n", 0, text.index("\ufffd")) + 1
         raise _undecodable(name, "utf-8", line)
 
 
@@ -56,10 +76,17 @@ def decode(
     chunks: Iterable[bytes], name: str, encoding: str, *, strict: bool, repairs: Counter[str]
 ) -> Iterator[bytes]:
     """Yield blocks of lines. Bytes that do not fit the encoding are a fault, or else dropped."""
-    if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig"):
+    starts_as_ascii = strict and encoding == _ASCII
+    if not starts_as_ascii and not _is_utf8(encoding):
         chunks = _transcode(chunks, name, encoding)
     lines_before = 0
     for block in whole_lines(chunks, name, repairs):
+        if starts_as_ascii and encoding == _ASCII and not block.isascii():
+            encoding = _guess_late(block, name, lines_before)
+            if not _is_utf8(encoding):
+                repairs[f"files read as {encoding} after a start in ASCII"] += 1
+        if starts_as_ascii and encoding != _ASCII and not _is_utf8(encoding):
+            block = b"".join(_transcode([block], name, encoding))
         if not lines_before:
             block = block.removeprefix(codecs.BOM_UTF8)
         position, lines = _check_utf8(np.frombuffer(block, np.uint8))
@@ -73,6 +100,20 @@ def decode(
             block = text.encode(errors="ignore")
         lines_before += lines
         yield block
+
+
+def _is_utf8(encoding: str) -> bool:
+    return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+
+
+def _guess_late(block: bytes, name: str, lines_before: int) -> str:
+    """Show chardet the text around the first byte that is not ASCII, however late it comes."""
+    first = int(np.argmax(np.frombuffer(block, np.uint8) > 0x7F))
+    start = max(0, first - _CONTEXT)
+    sample = block[start : start + HEAD_SIZE + 1].replace(b"\0", b" ")
+    encoding = guess_encoding(sample, name)
+    refuse_damaged_utf8(sample, name, encoding, lines_before + block.count(10, 0, start))
+    return encoding
 
 
 def _transcode(chunks: Iterable[bytes], name: str, encoding: str) -> Iterator[bytes]:

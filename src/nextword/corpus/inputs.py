@@ -12,25 +12,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
+from nextword.corpus.archives import members_of
 from nextword.corpus.lines import BLOCK_SIZE, blocks_of
-from nextword.corpus.streams import (
-    Archive,
-    ArchiveMember,
-    LocalFile,
-    RemoteFile,
-    Spool,
-    Stream,
-    explained,
-)
+from nextword.corpus.names import GLOB, is_hidden
+from nextword.corpus.streams import LocalFile, Spool, Stream, explained
+from nextword.corpus.urls import remote_files
 from nextword.errors import NextwordError
 from nextword.files import PathLike
 
 Inputs = PathLike | Iterable[PathLike]
 
-_GLOB = re.compile(r"[*?\[]")
 _NAME_SIGNS = re.compile(r"[/\\*]|\.\w{1,7}\s*$")
-# Word, Excel, OpenDocument and EPUB files are zip archives too.
-_DOCUMENT_MEMBERS = {"[Content_Types].xml", "mimetype"}
+_DEEPEST_ARCHIVE = 4
 
 
 @dataclass(frozen=True)
@@ -125,18 +118,19 @@ def _find_named(names: Iterable[Any]) -> list[Found]:
             found.setdefault(key, replace(item, through=os.fspath(name)))
     if not found:
         raise NextwordError("There is nothing to read. Name a file, a folder or an archive.")
-    return [member for item in found.values() for member in _unzip(item)]
+    return [member for item in found.values() for member in _unpack(item)]
 
 
 def _expand(name: str) -> list[Found]:
     if name == "-":
         return [_spool_pipe("standard input", sys.stdin.buffer)]
     if re.match(r"\w{2,}(::|://)", name):
-        return _expand_url(name)
+        streams = remote_files(name)
+        return [Found(stream, named=stream.name == name) for stream in streams]
     path = os.path.expanduser(name)  # noqa: PTH111 (Path("") would mean the current folder)
     if os.path.lexists(path):
         return _expand_path(Path(path), named=True)
-    if _GLOB.search(name) and (matches := sorted(glob.glob(path, recursive=True))):  # noqa: PTH207
+    if GLOB.search(name) and (matches := sorted(glob.glob(path, recursive=True))):  # noqa: PTH207
         return [item for match in matches for item in _expand_path(Path(match), named=False)]
     hint = "Check the name, or pass texts as iter(texts)." if " " in name else "Check the name."
     raise NextwordError(f"Cannot read {name[:200] or repr(name)}: no such file or folder. {hint}")
@@ -150,7 +144,7 @@ def _expand_path(path: Path, *, named: bool) -> list[Found]:
             children = [
                 child
                 for child in sorted(path.iterdir())
-                if not _is_hidden(child.name) and not _leads_back(child)
+                if not is_hidden(child.name) and not _leads_back(child)
             ]
             found = [item for child in children for item in _expand_path(child, named=False)]
             if named and not found:
@@ -172,57 +166,18 @@ def _spool_pipe(name: str, pipe: IO[bytes]) -> Found:
     return Found(Spool(name, iter(lambda: pipe.read(BLOCK_SIZE), b"")))
 
 
-def _expand_url(url: str) -> list[Found]:
-    import fsspec
-
-    try:
-        filesystem, path = fsspec.url_to_fs(url)
-        # In a web address, `?` starts a query.
-        is_web = url.startswith(("http://", "https://"))
-        if "*" in path or (_GLOB.search(path) and not is_web):
-            entries = filesystem.glob(path, detail=True)
-        elif not is_web and filesystem.isdir(path):
-            entries = filesystem.find(path, detail=True)
-        else:
-            size = filesystem.size(path)
-            if not is_web:
-                return [Found(RemoteFile(url, size or 0, filesystem, path))]
-            # Many servers cannot send parts of a file, and a second pass would fetch it again.
-            with filesystem.open(path, "rb", block_size=0) as download:
-                return [_spool_pipe(url, download)]
-        files = [
-            RemoteFile(filesystem.unstrip_protocol(name), entry["size"] or 0, filesystem, name)
-            for name, entry in sorted(entries.items())
-            if entry["type"] == "file" and not _is_hidden(name.removeprefix(_GLOB.split(path)[0]))
-        ]
-        if not files:
-            raise FileNotFoundError
-    except FileNotFoundError as error:
-        raise NextwordError(f"Cannot read {url}: nothing is found there. Check it.") from error
-    except Exception as error:  # Each of fsspec's back ends has errors of its own.
-        raise NextwordError(f"Cannot read {url}: {str(error).rstrip('.')}.") from error
-    return [Found(file, named=False) for file in files]
-
-
-def _unzip(item: Found) -> list[Found]:
-    stream = item.stream
-    with explained(stream.name), stream.open_stored() as stored:
-        if stored.read(4) != b"PK\x03\x04":
-            return [item]
-    archive = Archive(stream)
-    members = {member.filename: member for member in archive.zip_file().infolist()}
-    if members.keys() & _DOCUMENT_MEMBERS:
-        return [item]  # To be refused as binary.
-    return [
-        replace(
-            item,
-            stream=ArchiveMember(f"{stream.name}/{name}", member.file_size, archive, name),
-            named=False,
+def _unpack(item: Found, depth: int = 0) -> list[Found]:
+    # A damaged document is then skipped or refused like any other, and not as a broken archive.
+    is_document = item.stream.extension in ("docx", "xlsx")
+    members = {} if is_document else members_of(item.stream)
+    if members and depth == _DEEPEST_ARCHIVE:
+        raise NextwordError(
+            f"{item.stream.name} lies inside {depth} other archives, which is the limit. "
+            "Unpack the outer ones first."
         )
-        for name, member in sorted(members.items())
-        if not member.is_dir() and not _is_hidden(name)
+    return [
+        found
+        for path, member in members.items()
+        if not is_hidden(path)
+        for found in _unpack(replace(item, stream=member, named=False), depth + 1)
     ] or [item]
-
-
-def _is_hidden(relative_path: str) -> bool:
-    return bool(re.search(r"(^|/)(\.[^./]|__MACOSX(/|$))", relative_path))

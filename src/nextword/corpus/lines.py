@@ -62,20 +62,6 @@ def blocks_of(documents: Iterable[str]) -> Iterator[bytes]:
         yield b"\n".join([*lines, b""])
 
 
-def paragraphs_of(lines: Iterable[str]) -> Iterator[str]:
-    paragraph: list[str] = []
-    size = 0
-    for line in map(str.strip, lines):
-        if line:
-            paragraph.append(line)
-            size += len(line) + 1
-        if paragraph and (not line or size > LONGEST_LINE):
-            yield " ".join(paragraph)
-            paragraph, size = [], 0
-    if paragraph:
-        yield " ".join(paragraph)
-
-
 def line_ends(block: bytes) -> NDArray[np.intp]:
     """Return the position after each line."""
     return np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1

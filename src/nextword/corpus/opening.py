@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from nextword.corpus.filters import add_cleaning
 from nextword.corpus.inputs import Found, Inputs, find, refuse_own_output
 from nextword.corpus.reading import MIXED, Reading
-from nextword.corpus.source import Source, examine
+from nextword.corpus.source import LANGUAGE_SAMPLE, Source, examine
 from nextword.corpus.streams import EmptyError, NoTextError
 from nextword.errors import NextwordError
 from nextword.files import PathLike
@@ -16,7 +16,6 @@ from nextword.text.cleaning import Cleaner, Cleaning
 from nextword.text.language import language_of
 from nextword.text.wordlists import LISTED_LANGUAGES
 
-_LANGUAGE_SAMPLE = 10_000
 # As in final/en_US/en_US.blogs.txt.
 _LOCALE = re.compile(rf"(?:^|[/\\])({'|'.join(LISTED_LANGUAGES)})_[A-Z]{{2}}\.[^/\\]*$")
 
@@ -32,13 +31,14 @@ class Corpus:
 
     def notes(self) -> list[str]:
         """Return a sentence for each guess that was made about a file, and each file left out."""
-        guesses = [
-            f"Read {f'column {source.column} of ' if source.column else ''}{source.name} "
-            f"as {source.encoding}."
-            for source in self.sources
-            if source.column or not source.encoding.startswith("utf-8")
+        wrapped = [source.name for source in self.sources if source.is_hard_wrapped]
+        others = f" and {len(wrapped) - 1:,} more" if len(wrapped) > 1 else ""
+        hints = [
+            f"The lines of {name}{others} break in mid-sentence. Give --paragraphs to join them."
+            for name in wrapped[:1]
         ]
-        return guesses + [f"Skipped: {reason}" for reason in self.skipped]
+        skipped = [f"Skipped: {reason}" for reason in self.skipped]
+        return hints + skipped + list(filter(None, map(_describe_guesses, self.sources)))
 
     def repairs(self) -> Counter[str]:
         """Return what was repaired or skipped in all, once the sources have been read."""
@@ -46,6 +46,15 @@ class Corpus:
         for source in self.sources:
             total.update(source.repairs)
         return +total
+
+
+def _describe_guesses(source: Source) -> str:
+    encoding = source.encoding or ""
+    is_usual = not encoding or encoding.startswith(("utf-8", "ascii"))
+    column = f"column {source.column} of " if source.column else ""
+    if is_usual:
+        return f"Read {column}{source.name}." if column else ""
+    return f"Read {column}{source.name} as {encoding}."
 
 
 def open_corpus(
@@ -86,9 +95,9 @@ def open_found(inputs: list[Found], reading: Reading, cleaning: Cleaning | None)
             skipped.append(str(error))
             continue
         locale = _LOCALE.search(source.name)
-        examined.append((source, locale[1] if locale else language_of(sample[:_LANGUAGE_SAMPLE])))
-        if len(pooled_sample) < _LANGUAGE_SAMPLE:
-            pooled_sample += sample[:_LANGUAGE_SAMPLE] + "\n"
+        examined.append((source, locale[1] if locale else language_of(sample)))
+        if len(pooled_sample) < LANGUAGE_SAMPLE:
+            pooled_sample += sample + "\n"
     if not examined:
         raise NoTextError(f"None of the files holds text. {skipped[0]}")
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from nextword.errors import NextwordError
 
-FORMATS = ("text", "csv", "tsv", "jsonl")
 MIXED = "mixed"
 
 
@@ -15,7 +14,7 @@ class Reading:
     """A code such as "en" or "en_US", which picks among the inputs; "mixed" takes them all."""
     encoding: str | None = None
     format: str | None = None
-    """One of `FORMATS`, where the name and the first lines of a file would mislead."""
+    """Such as "text", "csv" or "html", where the name and the start of a file would mislead."""
     column: str | None = None
     """The text column of a table: its name, or its number counted from 1."""
     paragraphs: bool = False
@@ -38,8 +37,11 @@ class Reading:
                 raise NextwordError(
                     f"--encoding takes a name such as utf-8 or cp1252, not {self.encoding!r}."
                 ) from None
-        if self.format and self.format not in FORMATS:
-            raise NextwordError(f"--format takes {', '.join(FORMATS)}, not {self.format!r}.")
+        if self.format:
+            from nextword.corpus.readers import FORMATS, TEXT  # The readers import this module.
+
+            if self.format not in (names := [TEXT, *FORMATS]):
+                raise NextwordError(f"--format takes {', '.join(names)}, not {self.format!r}.")
         if self.sample is not None and not 0 < self.sample <= 1:
             raise NextwordError(
                 f"--sample takes a fraction such as 0.1, not {self.sample:g}. "

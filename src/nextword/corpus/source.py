@@ -2,23 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 
-from nextword.corpus import sampling
-from nextword.corpus.decoding import HEAD_SIZE, decode, guess_encoding, refuse_damaged_utf8
+from nextword.corpus import readers, sampling
+from nextword.corpus.decoding import HEAD_SIZE
+from nextword.corpus.input_file import InputFile
 from nextword.corpus.inputs import Found
-from nextword.corpus.layouts import Layout, find_layout
-from nextword.corpus.lines import BLOCK_SIZE, blocks_of, lines_of, paragraphs_of
+from nextword.corpus.lines import BLOCK_SIZE, blocks_of
 from nextword.corpus.reading import Reading
 from nextword.corpus.repairs import repair
-from nextword.corpus.streams import EmptyError, NoTextError
-from nextword.errors import NextwordError
+from nextword.corpus.streams import NoTextError
+from nextword.corpus.wrapping import is_hard_wrapped, paragraphs_of
 
 Filter = Callable[[Iterable[bytes], Counter[str]], Iterator[bytes]]
 
-_SAMPLE_SIZE = 64_000
-_SAMPLE_LINES = 30
+LANGUAGE_SAMPLE = 10_000
 
 
 @dataclass
@@ -26,8 +24,13 @@ class Source:
     name: str
     size: int
     """Estimated bytes of text."""
-    encoding: str
-    _layout: Layout | None
+    format: str
+    encoding: str | None
+    """None for a format that settles its own, such as PDF."""
+    column: str | None
+    """The column that is read, if the source is a table."""
+    is_hard_wrapped: bool
+    """Whether its lines break in mid-sentence, and are read so."""
     _found: Found
     _reading: Reading
     number: int = 0
@@ -36,11 +39,6 @@ class Source:
     """What the latest pass of `blocks` repaired or skipped."""
     filters: list[Filter] = field(default_factory=list)
     """The cleaning steps, which follow sampling and repair."""
-
-    @property
-    def column(self) -> str | None:
-        """The column that is read, if the source is a table."""
-        return self._layout.column if self._layout else None
 
     @property
     def is_from_python(self) -> bool:
@@ -66,54 +64,49 @@ class Source:
         yield from blocks
 
     def _documents(self, repairs: Counter[str]) -> Iterator[bytes]:
-        with self._found.stream.open() as file:
-            chunks = iter(lambda: file.read(BLOCK_SIZE), b"")
-            strict = self._reading.encoding is None
-            blocks = decode(chunks, self.name, self.encoding, strict=strict, repairs=repairs)
-            if self._layout:
-                blocks = blocks_of(self._layout.documents(lines_of(blocks), self.name, repairs))
-            elif self._reading.paragraphs:
-                blocks = blocks_of(paragraphs_of(lines_of(blocks)))
-            if self._reading.first_lines is not None:
-                blocks = sampling.first_lines(blocks, self._reading.first_lines)
-            yield from blocks
+        found, reading = self._found, self._reading
+        file = InputFile(found.stream, reading, found.named, self.encoding, BLOCK_SIZE, repairs)
+        if self.format != readers.TEXT:
+            blocks = blocks_of(readers.read(self.format, file))
+        elif reading.paragraphs:
+            blocks = blocks_of(paragraphs_of(file.lines()))
+        else:
+            blocks = file.blocks()
+        if reading.first_lines is not None:
+            blocks = sampling.first_lines(blocks, reading.first_lines)
+        return blocks
 
 
 def examine(found: Found, reading: Reading) -> tuple[Source, str]:
     """Work out from its start how to read an input. Return it with a sample of its text."""
-    name = found.stream.name
-    with found.stream.open() as file:
-        head = file.read(HEAD_SIZE + 1)
     encoding = "utf-8" if found.strings else reading.encoding
-    if not encoding:
-        encoding = guess_encoding(head, name)
-        refuse_damaged_utf8(head, name, encoding)
-    lines, has_all_lines = _first_lines(head, name, encoding)
-    layout = None
-    if any(map(str.strip, lines)):
-        if not found.strings:
-            layout = find_layout(lines, name, reading, is_whole=has_all_lines)
-    elif has_all_lines:
-        raise EmptyError(f"{name} is empty.")
-    if layout:
-        documents: list[str] = []
-        with nullcontext() if has_all_lines else suppress(NextwordError):  # It may end mid-row.
-            documents.extend(layout.documents(lines, name, Counter()))
-        if has_all_lines and not documents:
-            raise NoTextError(f"{name} has no text in its column {layout.column}.")
-        lines = documents
-    size = len(head) if len(head) <= HEAD_SIZE else found.stream.estimated_size()
-    source = Source(name, round(size * (reading.sample or 1)), encoding, layout, found, reading)
-    return source, "\n".join(lines)
+    file = InputFile(found.stream, reading, found.named, encoding)
+    format = readers.TEXT if found.strings else readers.choose_format(file)
+    is_text = format == readers.TEXT
+    lines = file.sample[0] if is_text else _first_documents(format, file)
+    size = len(file.head) if len(file.head) <= HEAD_SIZE else found.stream.estimated_size()
+    source = Source(
+        name=file.name,
+        size=round(size * (reading.sample or 1)),
+        format=format,
+        encoding=file.encoding,
+        column=file.column,
+        is_hard_wrapped=is_text and not reading.paragraphs and is_hard_wrapped(lines),
+        _found=found,
+        _reading=reading,
+    )
+    return source, "\n".join(lines)[:LANGUAGE_SAMPLE]
 
 
-def _first_lines(head: bytes, name: str, encoding: str) -> tuple[list[str], bool]:
-    """Return the first lines of a file, and whether they are all of it."""
-    for size in (_SAMPLE_SIZE, HEAD_SIZE):
-        blocks = decode([head[:size]], name, encoding, strict=False, repairs=Counter())
-        lines = list(lines_of(blocks))
-        if len(head) <= size:
-            return lines, True
-        if len(lines) > _SAMPLE_LINES:
+def _first_documents(format: str, file: InputFile) -> list[str]:
+    documents: list[str] = []
+    size = 0
+    for document in readers.read(format, file):
+        documents.append(document)
+        size += len(document)
+        if size > LANGUAGE_SAMPLE:
             break
-    return lines[:-1] or lines, False
+    if not documents:
+        place = f" in its column {file.column}. Choose another with --column" if file.column else ""
+        raise NoTextError(f"{file.name} has no text{place}.")
+    return documents

@@ -12,8 +12,8 @@ import zipfile
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,10 +25,18 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
 }
 _USUAL_COMPRESSION_RATIO = 3
+_EXTENSION = re.compile(r"(?i)\.(\w+)(?:\.(?:gz|bz2|xz))?(?:\?[^/]*=.*)?$")
+_CHUNK_SIZE = 1 << 20
+
+# Text packs to a third or a tenth. What packs far better would only fill the disk or the memory.
+UNPACKED_RATIO = 200
+ALWAYS_UNPACKED = 100_000_000
+LARGEST_IN_MEMORY = 250_000_000
+"""For what cannot be read piece by piece: a PDF file, one JSON document, one message."""
 
 
 class NoTextError(NextwordError):
-    """An empty or binary file: a fault when named, but merely skipped when found in a folder."""
+    """A file that gives no text: a fault when named, but skipped when found in a folder."""
 
 
 class EmptyError(NoTextError):
@@ -52,6 +60,14 @@ def explained(name: str) -> Iterator[None]:
 class Stream(ABC):
     name: str
     stored_size: int
+    limit: int | None = field(default=None, kw_only=True)
+    """The most that it may unpack to, where that is its share of an archive's limit."""
+
+    @property
+    def extension(self) -> str:
+        """In small letters, and without that of a compression or the query of a URL."""
+        match = _EXTENSION.search(self.name)
+        return match[1].lower() if match else ""
 
     @abstractmethod
     def open_stored(self) -> AbstractContextManager[IO[bytes]]:
@@ -61,13 +77,57 @@ class Stream(ABC):
     def open(self) -> Iterator[IO[bytes]]:
         """Open the bytes, decompressed if their content (not their name) calls for it."""
         with explained(self.name), self.open_stored() as stored:
-            decompressor = _decompressor(stored)
-            with decompressor(stored) if decompressor else stored as file:
-                yield file
+            if decompressor := _decompressor(stored):
+                with decompressor(stored) as file:
+                    yield io.BufferedReader(_LimitedReader(self, stored, file))
+            else:
+                yield stored
+
+    def unpacked(self) -> "Stream":
+        """Return a stream whose stored bytes are the decompressed ones, and quick to seek in."""
+        return self.unpacked_copy() if self._is_compressed() else self
+
+    def unpacked_copy(self) -> "Stream":
+        with self.open() as file:
+            return Spool(self.name, iter(lambda: file.read(_CHUNK_SIZE), b""), _CHUNK_SIZE)
 
     def estimated_size(self) -> int:
+        return self.stored_size * (_USUAL_COMPRESSION_RATIO if self._is_compressed() else 1)
+
+    def unpacked_limit(self, stored_size: int | None = None) -> int:
+        if self.limit is not None:
+            return self.limit
+        return max(ALWAYS_UNPACKED, UNPACKED_RATIO * (stored_size or self.stored_size))
+
+    def check_unpacked(self, size: int, stored_size: int | None = None) -> None:
+        """Refuse if the stream, or its first `stored_size` bytes, may not unpack to `size`."""
+        if size > self.unpacked_limit(stored_size):
+            raise NextwordError(
+                f"{self.name} unpacks to more than the limit of {UNPACKED_RATIO} times the size on "
+                f"disk, or {ALWAYS_UNPACKED // 10**6} MB for a small file. "
+                "If you trust it, unpack it or save it as text first."
+            )
+
+    def _is_compressed(self) -> bool:
         with explained(self.name), self.open_stored() as stored:
-            return self.stored_size * (_USUAL_COMPRESSION_RATIO if _decompressor(stored) else 1)
+            return _decompressor(stored) is not None
+
+
+class _LimitedReader(io.RawIOBase):
+    """Compressed files do not state their size, so it is checked as they are read."""
+
+    def __init__(self, stream: Stream, stored: IO[bytes], decompressed: io.BufferedIOBase) -> None:
+        self._stream, self._stored, self._decompressed = stream, stored, decompressed
+        self._size = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._decompressed.readinto(buffer)
+        self._size += count
+        self._stream.check_unpacked(self._size, self._stored.tell())
+        return count
 
 
 def _decompressor(stored: IO[bytes]) -> Callable[[IO[bytes]], Any] | None:
@@ -94,46 +154,11 @@ class RemoteFile(Stream):
         return file
 
 
-class Archive:
-    """A zip file whose members share one reading of its index, however many they are."""
-
-    def __init__(self, stream: Stream) -> None:
-        self._stream = stream
-        self._lock = threading.Lock()
-        self._zip_file: zipfile.ZipFile | None = None
-
-    def __reduce__(self) -> tuple[type["Archive"], tuple[Stream]]:
-        return Archive, (self._stream,)
-
-    def zip_file(self) -> zipfile.ZipFile:
-        with self._lock, explained(self._stream.name):
-            if self._zip_file is None:
-                opened = ExitStack()
-                weakref.finalize(self, opened.close)
-                self._zip_file = zipfile.ZipFile(opened.enter_context(self._stream.open_stored()))
-            return self._zip_file
-
-
-@dataclass
-class ArchiveMember(Stream):
-    archive: Archive
-    member: str
-
-    def open_stored(self) -> IO[bytes]:
-        try:
-            return self.archive.zip_file().open(self.member)
-        except RuntimeError as error:  # A password, or a method that Python lacks (Deflate64).
-            raise NextwordError(
-                f"Cannot read {self.name}: it is encrypted, or packed in an unusual way. "
-                "Unzip the archive first."
-            ) from error
-
-
 class Spool(Stream):
     """A copy of what can be read only once, in a nameless file that no crash can leave behind."""
 
-    def __init__(self, name: str, chunks: Iterable[bytes]) -> None:
-        self.file = tempfile.SpooledTemporaryFile(max_size=16_000_000)  # noqa: SIM115
+    def __init__(self, name: str, chunks: Iterable[bytes], in_memory: int = 16_000_000) -> None:
+        self.file = tempfile.SpooledTemporaryFile(max_size=in_memory)  # noqa: SIM115
         self.lock = threading.Lock()
         weakref.finalize(self, self.file.close)
         for chunk in chunks:

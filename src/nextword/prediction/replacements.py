@@ -59,10 +59,17 @@ def _read(path: PathLike) -> Iterator[tuple[str, str, str]]:
     from nextword.corpus.opening import open_list
 
     for source in open_list(path):
-        for number, line in enumerate(lines_of(source.blocks()), 1):
-            place, cells = f"Line {number:,} of {source.name}", _cells(line)
-            if not cells or cells[0].startswith("#") or line.startswith("sep="):
-                continue
+        lines = enumerate(lines_of(source.blocks()), 1)
+        entries = {number: line for number, line in lines if _is_entry(line)}
+        rows = {number: _cells(line) for number, line in entries.items()}
+        width = _width(list(entries.values()))
+        # A spreadsheet may have columns that are empty throughout.
+        filled = sorted({at for row in rows.values() for at, cell in enumerate(row) if cell})
+        for number, row in rows.items():
+            place = f"Line {number:,} of {source.name}"
+            cells = list(filter(None, row))
+            if width > 2 and len(row) <= width and len(cells) > 1:
+                cells = [row[at] for at in filled[:2] if at < len(row)]
             if len(cells) != 2:
                 raise NextwordError(
                     f"{place} has {len(cells)} column(s), not a word and its expansion. "
@@ -71,12 +78,31 @@ def _read(path: PathLike) -> Iterator[tuple[str, str, str]]:
             yield place, cells[0], cells[1]
 
 
+def _is_entry(line: str) -> bool:
+    first = line.lstrip(' \t,;="\0')
+    return bool(first.strip()) and not first.startswith(("#", "sep="))
+
+
+def _width(lines: list[str]) -> int:
+    """Return the number of columns, of which any past the second hold notes.
+
+    Where only some lines have a third cell, it may be the rest of an expansion that has a comma.
+    """
+    if not lines:
+        return 0
+    widths = [len(_cells(line)) for line in lines]
+    if "\t" in lines[0]:
+        return max(widths)
+    is_regular = len(widths) > 1 and len(set(widths)) == 1
+    return widths[0] if is_regular or not re.search("[,;] ", lines[0]) else 2
+
+
 def _cells(line: str) -> list[str]:
-    """Return the filled cells. A short form has no delimiter, so the first one counts."""
+    """A short form has no delimiter, so the first one counts."""
     line = line[: 4 * MAX_EXPANSION].replace("\0", " ").strip()
     found = _DELIMITER.search(line)
     if not found or found[0] == "=":
         cells = line.split("=", 1)
     else:
         cells = next(csv.reader([line], delimiter=found[0], skipinitialspace=True))
-    return [" ".join(cell.split()) for cell in cells if cell.strip()]
+    return [" ".join(cell.split()) for cell in cells]

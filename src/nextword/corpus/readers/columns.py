@@ -3,14 +3,21 @@
 import re
 from collections.abc import Sequence
 
+from nextword.corpus.streams import NoTextError
 from nextword.errors import NextwordError
 
+SKIPPED_ROWS = "rows without text skipped"
 _TEXT_NAMES = re.compile(
-    r"(?i)(\w+[ _.])?(text|txt|tweet|content|body|sentence|message|review|comment|teksti|текст)s?"
+    r"(?i)(.*\.)?(\w+[ _])?"
+    r"(text|txt|tweet|content|body|sentence|message|review|comment|teksti|текст)s?"
 )
 _WORD = re.compile(r"\W*[^\W\d_]+(\W[^\W\d_]+)?\W*")
 _NUMBER = re.compile(r"\W*\d[\W\d]*")
 _PROSE_WORDS = 3
+
+
+class NoColumnError(NextwordError):
+    """A table has text, but not in a column of the wanted name."""
 
 
 def is_text_name(name: str) -> bool:
@@ -49,20 +56,34 @@ def choose_column(
             return place
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return int(wanted) - 1
-        raise NextwordError(f"{source} has no column {wanted!r}. It has: {_listed(labels)}.")
     scores = [wordiness(cells) for cells in columns]
     prose = [place for place, score in enumerate(scores) if score >= _PROSE_WORDS]
+    if wanted is not None:
+        problem = NoColumnError if prose else NoTextError
+        raise problem(f"{source} has no column {wanted!r}. It has: {_listed(labels)}.")
     phrases = [place for place, score in enumerate(scores) if score > 1]
-    candidates = prose or phrases or list(range(len(names)))
-    called_text = [place for place in phrases if names[place].strip().casefold() == "text"]
-    named = [place for place in candidates if is_text_name(names[place])]
-    for choice in (called_text, candidates, named):
+    # An empty column counts too, so that a message names it and no other is read in its place.
+    possible = [place for place, cells in enumerate(columns) if not _are_numbers(cells)]
+    named = [place for place in possible if is_text_name(names[place])]
+    keys = {place: names[place].strip().casefold().split(".") for place in named}
+    depths = {place: len(path) for place, path in keys.items() if path[-1] == "text"}
+    called_text = [place for place in depths if depths[place] == min(depths.values())]
+    candidates = prose or named or phrases
+    alone = possible if len(names) == 1 else []
+    for choice in (called_text, candidates, [p for p in candidates if p in named], alone):
         if len(choice) == 1:
             return choice[0]
-    raise NextwordError(
+    if not possible:
+        raise NoTextError(f"{source} holds numbers, not text.")
+    raise (NextwordError if prose else NoTextError)(
         f"Cannot tell which column of {source} holds the text. "
-        f"Choose with --column: {_listed([labels[place] for place in candidates])}."
+        f"Choose with --column: {_listed([labels[place] for place in candidates or possible])}."
     )
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell.strip()]
+    return sum(map(is_number, filled)) > 0.9 * len(filled)
 
 
 def _listed(labels: Sequence[str]) -> str:

@@ -1,0 +1,97 @@
+"""Choosing the reader of a file.
+
+A format is a row of `FORMATS` and a module of this package with one function,
+`read(file: InputFile) -> Iterator[str]`, which yields the documents. The module is imported when
+a file needs it. Plain text has none: its blocks go on as they are.
+"""
+
+import importlib
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nextword.corpus.archives import ZIP_SIGNATURE
+from nextword.corpus.input_file import InputFile
+from nextword.corpus.readers.delimited import looks_like_table
+from nextword.corpus.streams import NoTextError
+
+TEXT = "text"
+_START = rb"(?is)(\xef\xbb\xbf)?\s*"
+_XML_PROLOGUE = rb"(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*+"
+_MAIL_HEADER = rb"(?>[\w-]+:[^\n]*\n([ \t][^\n]*\n)*)"
+
+
+class Format(NamedTuple):
+    module: str
+    extensions: str = ""
+    signature: bytes | None = None
+    """A pattern for the first bytes, which counts for more than the extension."""
+    zip_folder: str | None = None
+    """The folder that marks a zip archive as a document of this format."""
+
+
+FORMATS = {
+    "csv": Format("delimited", "csv"),
+    "tsv": Format("delimited", "tsv tab"),
+    "json": Format("json", "json"),
+    "jsonl": Format("json", "jsonl ndjson"),
+    "html": Format("html", "html htm xhtml", _START + _XML_PROLOGUE + rb"<(!doctype )?html\b"),
+    "mail": Format(
+        "mail",
+        "eml mbox mbx",
+        _START
+        + rb"(From \S+ [^\n]*\d:\d\d[^\n]*\n%s|%s*(message-id|mime-version|content-type|received):)"
+        % (_MAIL_HEADER, _MAIL_HEADER),
+    ),
+    "pdf": Format("pdf", signature=rb"\s*%PDF-\d"),
+    "docx": Format("docx", zip_folder="word/"),
+    "xlsx": Format("xlsx", zip_folder="xl/"),
+    "parquet": Format("parquet", signature=rb"PAR1[\0-\x1f]"),
+}
+
+# Text that is not writing, by its extension or its first bytes. In a folder it is left out.
+_NOT_WRITING = {
+    "a report of nextword": ("", rb'(?s).{0,99}<!-- nextword report|\{\s*"findings": \['),
+    "an ARPA model": ("arpa", rb"(?m)(.*\n){0,100}?\\data\\\s+ngram "),
+    "a drawing": ("svg", _START + _XML_PROLOGUE + rb"<(!doctype )?svg\b"),
+    "a style sheet or script": ("css js", None),
+}
+_SIGNATURE_BYTES = 32_000
+_JSON_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
+
+
+def choose_format(file: InputFile) -> str:
+    if file.reading.format:
+        return file.reading.format
+    head, extension = file.head[:_SIGNATURE_BYTES], file.stream.extension
+    for kind, (extensions, signature) in {} if file.named else _NOT_WRITING.items():
+        if extension in extensions.split() or (signature and re.match(signature, head)):
+            raise NoTextError(f"{file.name} is {kind}. To read it, name it on its own.")
+    parts = _zip_parts(file) if head.startswith(ZIP_SIGNATURE) else []
+    for name, known in FORMATS.items():
+        if known.signature and re.match(known.signature, head):
+            return name
+        if known.zip_folder and any(part.startswith(known.zip_folder) for part in parts):
+            return name
+    for name, known in FORMATS.items():
+        if extension in known.extensions.split():
+            return name
+    lines, _ = file.sample
+    if _JSON_OBJECT.match("\n".join(lines[:10])):
+        return "json"
+    return "csv" if looks_like_table(lines, file.wanted_column) else TEXT
+
+
+def read(format: str, file: InputFile) -> Iterator[str]:
+    size = 0
+    for document in importlib.import_module(f"{__name__}.{FORMATS[format].module}").read(file):
+        # Spreadsheets and Parquet store a repeated text once, so their size does not bound it.
+        size += len(document)
+        file.stream.check_unpacked(size)
+        yield document
+
+
+def _zip_parts(file: InputFile) -> list[str]:
+    with file.parsed_as("document"), file.stream.unpacked().open_stored() as stored:
+        return zipfile.ZipFile(stored).namelist()

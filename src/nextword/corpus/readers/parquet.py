@@ -1,0 +1,35 @@
+"""Parquet, through pyarrow."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from nextword.corpus.input_file import InputFile
+from nextword.corpus.readers.records import choose_field, sample_of, texts
+from nextword.errors import NextwordError
+
+_BATCH_ROWS = 1024
+
+
+def read(file: InputFile) -> Iterator[str]:
+    try:
+        from pyarrow.parquet import ParquetFile
+    except ImportError as error:
+        raise NextwordError(
+            f"{file.name} is a Parquet file, which needs pyarrow. "
+            'In the folder of nextword\'s source, run: pip install ".[parquet]"'
+        ) from error
+    with file.parsed_as("Parquet file"), file.stream.unpacked().open_stored() as stored:
+        table = ParquetFile(stored)
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        file.stream.check_unpacked(sum(group.total_byte_size for group in groups))
+        # Numbers, images and sound are never loaded.
+        columns = [leaf.path for leaf in table.schema if leaf.logical_type.type == "STRING"]
+        field = choose_field(sample_of(_records(table, columns)), file)
+        top = field.split(".")[0]
+        own = [column for column in columns if column.split(".")[0] == top]
+        yield from texts(_records(table, own or columns), field, file)
+
+
+def _records(table: Any, columns: list[str]) -> Iterator[Any]:
+    for batch in table.iter_batches(_BATCH_ROWS, columns=columns, use_threads=False):
+        yield from batch.to_pylist()

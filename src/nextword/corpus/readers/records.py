@@ -1,0 +1,118 @@
+"""Nested records, from JSON or Parquet: finding the field that holds the text, and reading it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from nextword.corpus.input_file import SAMPLE_LINES, SAMPLE_SIZE, InputFile
+from nextword.corpus.readers.columns import (
+    SKIPPED_ROWS,
+    choose_column,
+    is_text_name,
+    wordiness,
+)
+from nextword.corpus.streams import NoTextError
+
+# The field of strings that stand under no key.
+_BARE_STRING = "text"
+# A chat's `content` is a string in one message, and a list of {"text": ...} in the next.
+_IN_PARTS = ".text"
+_ID = re.compile(r"\d+|(?=.*\d)[\da-fA-F-]{16,}")
+_MOST_FIELDS = 200
+_SAMPLE_CELLS = 1000
+_DOCUMENT_WORDS = 30
+
+
+def sample_of(records: Iterator[Any]) -> list[Any]:
+    """Take from `records` enough of them to show their fields."""
+    sample, size = [], 0
+    for record in records:
+        sample.append(record)
+        size += sum(len(text) for _, text in _strings(record))
+        if (size > SAMPLE_SIZE and len(sample) > SAMPLE_LINES) or size > 100 * SAMPLE_SIZE:
+            break
+        if len(sample) > SAMPLE_SIZE:
+            break
+    return sample
+
+
+def choose_field(sample: list[Any], file: InputFile) -> str:
+    """Return the keys that lead to the text, with dots between them."""
+    fields: dict[str, list[str]] = defaultdict(list)
+    for record in sample:
+        for path, text in _strings(record):
+            fields[path].append(text)
+    wanted = file.wanted_column
+    if wanted is None:
+        for path in [path for path in fields if path.endswith(_IN_PARTS)]:
+            if (outer := path.removesuffix(_IN_PARTS)) in fields:
+                fields[outer] += fields.pop(path)
+        fields = _without_metadata(fields)
+        # One object is more often a program's settings than a document.
+        if not file.named and all(map(_is_setting, fields.items())):
+            raise NoTextError(f"{file.name} holds settings, not text. To read it, give --column.")
+    elif wanted not in fields:
+        # `content` will do for `messages.content`.
+        wanted = next((path for path in fields if path.endswith(f".{wanted}")), wanted)
+    if not fields:
+        raise NoTextError(f"The records of {file.name} hold no text.")
+    columns = [cells[:_SAMPLE_CELLS] for cells in fields.values()]
+    file.column = list(fields)[choose_column(list(fields), columns, wanted, file.name)]
+    return file.column
+
+
+def texts(records: Iterable[Any], field: str, file: InputFile) -> Iterator[str]:
+    paths = (field, field + _IN_PARTS)
+    for record in records:
+        found = [text for path, text in _strings(record) if path in paths and text.strip()]
+        if not found:
+            file.repairs[SKIPPED_ROWS] += 1
+        yield from found
+
+
+def _without_metadata(fields: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Leave out a field such as a chat's name, which stands once beside a list of messages."""
+    words = {path: wordiness(cells[:_SAMPLE_CELLS]) for path, cells in fields.items()}
+    lists = [path for path in fields if words[path] > 1 or (words[path] and is_text_name(path))]
+
+    def is_outweighed(path: str, other: str) -> bool:
+        count, other_count = len(fields[path]), len(fields[other])
+        has_more_words = words[other] * other_count > words[path] * count
+        is_deeper = other.count(".") > path.count(".")
+        return is_deeper and other_count >= count and (is_text_name(other) or has_more_words)
+
+    return {
+        path: cells
+        for path, cells in fields.items()
+        if is_text_name(path) or not any(is_outweighed(path, other) for other in lists)
+    }
+
+
+def _is_setting(field: tuple[str, list[str]]) -> bool:
+    path, cells = field
+    words = wordiness(cells[:_SAMPLE_CELLS])
+    return not is_text_name(path) and words * len(cells) < _DOCUMENT_WORDS and len(cells) < 3
+
+
+def _strings(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each string with its keys. Places in a list, and keys that are ids, do not count."""
+    if isinstance(value, str):
+        yield path or _BARE_STRING, value
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            is_id = len(value) > _MOST_FIELDS or _ID.fullmatch(key)
+            yield from _strings(inner, path if is_id else _join(path, key))
+    elif isinstance(value, list):
+        kinds = set(map(type, value))
+        if kinds == {str, dict}:  # One message in pieces, where a link or bold type starts.
+            pieces = (item if isinstance(item, str) else item.get("text") for item in value)
+            yield path or _BARE_STRING, "".join(piece for piece in pieces if isinstance(piece, str))
+            return
+        is_row = str in kinds and not kinds.isdisjoint((int, float))
+        for number, inner in enumerate(value, 1):
+            yield from _strings(inner, _join(path, str(number)) if is_row else path)
+
+
+def _join(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key

@@ -1,0 +1,94 @@
+"""Rows of cells, from a text file or a spreadsheet: finding their header and their text."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from nextword.corpus.readers.columns import (
+    SKIPPED_ROWS,
+    choose_column,
+    is_number,
+    is_text_name,
+    named_column,
+    wordiness,
+)
+
+Row = list[str]
+
+TITLE_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Row
+    place: int
+    """Of the text column."""
+    top_rows: int
+    """How many rows, the header included, stand above the data."""
+
+    @property
+    def column(self) -> str:
+        return self.header[self.place].strip() or str(self.place + 1)
+
+    def texts(self, rows: Iterable[Row], repairs: Counter[str]) -> Iterator[str]:
+        for row in rows:
+            text = row[self.place] if self.place < len(row) else ""
+            if text.strip() not in ("", "NA") and row != self.header:
+                yield text
+            elif row:
+                repairs[SKIPPED_ROWS] += 1
+
+
+def find_table(rows: list[Row], width: int, wanted: str | None, name: str) -> Table:
+    """Work out from the first filled rows which of them is the header, and where the text is."""
+    at = header_at(rows, width, wanted)
+    named, top_rows = ([], 0) if at is None else (rows[at], at + 1)
+    # write.table gives its column of row names no header.
+    header = [""] * (width - len(named)) + named[:width]
+    columns = [[row[i] for row in rows[top_rows:] if i < len(row)] for i in range(width)]
+    return Table(header, choose_column(header, columns, wanted, name), top_rows)
+
+
+def named_header_at(rows: list[Row], wanted: str | None) -> int | None:
+    for at, row in enumerate(rows[:TITLE_ROWS]):
+        place = named_column(row, wanted) if wanted and not wanted.isdecimal() else None
+        if place is None:
+            place = next((place for place, cell in enumerate(row) if is_text_name(cell)), None)
+        # "tweet" may also be a value in a column of kinds.
+        if place is not None and _could_be_names(row):
+            same = sum(other[place : place + 1] == [row[place]] and other != row for other in rows)
+            if not same and (len(row) > 1 or at == 0 or row[place] == wanted):
+                return at
+    return None
+
+
+def header_at(rows: list[Row], width: int, wanted: str | None) -> int | None:
+    if (at := named_header_at(rows, wanted)) is not None:
+        return at
+    for at, row in enumerate(rows[:TITLE_ROWS]):
+        below = [other for other in rows[at + 1 :] if len(other) == width]
+        filled = sum(bool(cell.strip()) for cell in row)
+        has_row_names = len(row) == width - 1 and len(below) == len(rows) - at - 1
+        if row == ["x"] or (has_row_names and _could_be_names(row) and at == 0 and width > 2):
+            return at
+        if len(row) == width and (filled > 1 or filled == width or row == ["", row[-1]]):
+            if (
+                len(below) > 1
+                and all(map(_could_be_names, [row, below[0]]))
+                and any(map(is_number, below[1]))
+                and all(below[0])
+            ):
+                continue  # A row of group names above the header.
+            # Names differ in kind from what is under them: numbers, or longer text.
+            differs = any(
+                cell.strip() and (is_number(cells[0]) or wordiness(cells) >= wordiness([cell]) + 2)
+                for cell, *cells in zip(row, *below, strict=True)
+                if cells
+            )
+            is_name = width > 1 or row[0].replace(".", "_").isidentifier()
+            return at if differs and is_name and _could_be_names(row) else None
+    return None
+
+
+def _could_be_names(row: Row) -> bool:
+    return not any(is_number(cell) or len(cell.split()) > 4 for cell in row)

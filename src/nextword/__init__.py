@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from nextword.errors import NextwordError
 
 if TYPE_CHECKING:
+    from nextword.editing.taking import take
     from nextword.evaluation.report import evaluate
     from nextword.experiments.comparison import compare
     from nextword.experiments.tuning import tune
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from nextword.model.arpa_export import export_arpa
     from nextword.prediction.generation import generate
     from nextword.prediction.predictor import Predictor, load
-    from nextword.prediction.suggester import Suggestion
+    from nextword.prediction.suggestion import Suggestion
     from nextword.training.arpa_import import import_arpa
     from nextword.training.count_export import count
     from nextword.training.pipeline import train
@@ -30,6 +31,7 @@ __all__ = [
     "generate",
     "import_arpa",
     "load",
+    "take",
     "train",
     "tune",
 ]
@@ -37,7 +39,7 @@ __all__ = [
 # Loaded on first use, so that `nextword --help` does not wait for Numba.
 _HOMES = {
     "Predictor": "prediction.predictor",
-    "Suggestion": "prediction.suggester",
+    "Suggestion": "prediction.suggestion",
     "compare": "experiments.comparison",
     "count": "training.count_export",
     "evaluate": "evaluation.report",
@@ -46,6 +48,7 @@ _HOMES = {
     "generate": "prediction.generation",
     "import_arpa": "training.arpa_import",
     "load": "prediction.predictor",
+    "take": "editing.taking",
     "train": "training.pipeline",
     "tune": "experiments.tuning",
 }

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import nextword
+
 
 @pytest.fixture
 def model(command):
@@ -15,6 +17,18 @@ def model(command):
     assert "12 words in 3 lines" in out
     assert "Counting" in err
     return "m.nextword"
+
+
+def test_suggest_gives_phrases_and_letters_and_reads_what_follows(command, model):
+    predictor = nextword.load(model)
+
+    def answer(*options):
+        return json.loads(command("suggest", "the r", "-m", model, "--json", *options).out)
+
+    assert answer("--letters") == predictor.letters("the r")
+    assert answer("--phrases") == [one._asdict() for one in predictor.phrases("the r")]
+    assert answer("--after", "ed") == [s._asdict() for s in predictor.suggest("the r", after="ed")]
+    assert "space" in command("suggest", "the red", "-m", model, "--letters").out
 
 
 def test_predict_and_suggest(command, model):

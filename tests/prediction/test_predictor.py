@@ -172,3 +172,35 @@ def test_a_new_source_is_filtered_and_cased_like_any_other(everyday_path):
     predictor = nextword.load(everyday_path, block=["yaar"])
     predictor.source = Rude(predictor.source)
     assert predictor.suggest("Done. ") == [("Blorft", 1.0, 6)]
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("we ate a | of soup", "bowl"),
+        ("we ate a | with cheese", "sandwich"),
+        ("we ate a b|owl", "bowl"),
+        ("we ate a b|lwo of soup", "bowl"),
+        ("we ate a b|of soup", "bowl"),
+        ("we ate a |", "bun"),
+        ("we ate a |\nof soup", "bun"),
+    ],
+)
+def test_the_text_after_the_cursor_counts(trained, text, word):
+    meals = ["bun"] * 9 + ["bowl of soup", "sandwich with cheese"] * 3
+    predictor, (before, after) = trained([f"we ate a {meal}" for meal in meals]), text.split("|")
+    found = predictor.suggest(before, 99, after=after)
+    assert found[0].word == word
+    assert sum(suggestion.probability for suggestion in found) == pytest.approx(1, abs=0.01)
+
+
+@given(st.text(max_size=20), st.text(max_size=20) | st.text("ab '.", max_size=6))
+def test_any_text_may_follow_the_cursor(everyday, before, after):
+    found = everyday.suggest(before, after=after)
+    assert len({word.casefold() for word in words(found)}) == len(found)
+    assert all(0 <= suggestion.probability <= 1 + 1e-9 for suggestion in found)
+
+
+def test_an_apostrophe_that_closes_a_quotation_is_not_completed(everyday):
+    assert everyday.suggest("he said 'thank you'")[0].start == len("he said 'thank you'")
+    assert everyday.suggest("he said 'yes' and you'")[0].word.startswith("you'")

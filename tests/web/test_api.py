@@ -3,9 +3,10 @@ import re
 
 import httpx
 import pytest
+from starlette.testclient import TestClient
 
 import nextword
-from nextword.web import limits
+from nextword.web import Site, create_app, limits
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +27,12 @@ def test_answers_are_the_librarys(api, english, model_files):
     assert post("predict", text="the cat", k=2) == as_json(english.predict("the cat", 2))
     ranked = english.rank("the", ["him", "cat"])
     assert post("rank", text="the", choices=["him", "cat"]) == as_json(ranked)
+    assert post("phrases", text="the ca") == as_json(english.phrases("the ca"))
+    assert post("letters", text="the ca") == english.letters("the ca")
+    [car] = post("suggest", text="the c", after="ar is red", k=1)
+    assert [car] == as_json(english.suggest("the c", 1, after="ar is red"))
+    taken = post("take", text="the c", suggestion=car, after="ar is red")
+    assert taken == {"before": "the car ", "after": "is red"}
     german = nextword.load(model_files["de"])
     assert post("suggest", text="der ", model="de") == as_json(german.suggest("der "))
 
@@ -45,7 +52,8 @@ def test_health_names_the_models(api):
 
 def test_the_schema_states_paths_and_limits(api):
     schema = api.get("/openapi.json").json()
-    assert set(schema["paths"]) == {"/api/suggest", "/api/predict", "/api/rank", "/api/health"}
+    names = ["suggest", "predict", "rank", "phrases", "letters", "take", "health"]
+    assert set(schema["paths"]) == {f"/api/{name}" for name in names}
     fields = schema["components"]["schemas"]["WordsQuery"]["properties"]
     assert fields["text"]["maxLength"] == limits.MAX_TEXT_CHARACTERS
     assert fields["k"]["maximum"] == limits.MAX_K
@@ -92,3 +100,27 @@ def test_a_large_body_is_refused(api, wrap):
     answer = api.post("/api/suggest", content=wrap(b" " * (limits.MAX_BODY_BYTES + 1)))
     assert answer.status_code == 413
     assert "2,000,000 bytes" in answer.json()["detail"]
+
+
+def test_only_pages_of_a_named_site_may_read_and_only_the_api(english):
+    client = TestClient(create_app(Site({"en": english}, origins=["https://Example.org:443/"])))
+
+    def allowed(method, path, origin, **headers):
+        answer = client.request(method, path, headers={"origin": origin, **headers})
+        return answer.is_success and answer.headers.get("access-control-allow-origin")
+
+    preflight = {
+        "access-control-request-method": "POST",
+        "access-control-request-headers": "content-type",
+    }
+    site = "https://example.org"
+    assert allowed("OPTIONS", "/api/suggest", site, **preflight) == site
+    assert allowed("GET", "/api/health", site) == site
+    assert not allowed("GET", "/api/health", "https://example.com")
+    assert not allowed("GET", "/", site)
+
+
+@pytest.mark.parametrize("origin", ["*", "example.org", "https://example.org/page", "null"])
+def test_an_origin_must_name_one_site(english, origin):
+    with pytest.raises(nextword.NextwordError, match="scheme and host"):
+        Site({"en": english}, origins=[origin])

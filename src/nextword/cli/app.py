@@ -28,6 +28,10 @@ AllowedHosts = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="A host name by which a proxy serves the app."),
 ]
+AllowedOrigins = Annotated[
+    list[str] | None,
+    typer.Option(metavar="URL", help="A site whose pages may call the API: https://example.org"),
+]
 Personal = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Learn from your typing, into this file.")
 ]
@@ -49,6 +53,7 @@ def run_app(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     allow_host: AllowedHosts = None,
+    allow_origin: AllowedOrigins = None,
     neural: Neural = False,
     neural_model: NeuralModel = None,
     personal: Personal = None,
@@ -76,7 +81,9 @@ def run_app(
     used_here = options | {"neural": False} if bundle else options
     paths = name_models(model or [STARTER_MODEL])
     models = {name: load(path, **used_here) for name, path in paths.items()}
-    site = Site(models, report=report, feedback=feedback, personal=personal)
+    site = Site(
+        models, report=report, feedback=feedback, personal=personal, origins=allow_origin or ()
+    )
     if bundle:
         write_bundle(bundle, site, options)
         notify(

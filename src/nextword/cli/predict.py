@@ -23,7 +23,11 @@ from nextword.errors import NextwordError
 
 if TYPE_CHECKING:
     from nextword.prediction.predictor import Predictor
-    from nextword.prediction.suggester import Suggester, Suggestion
+    from nextword.prediction.suggester import Suggester
+    from nextword.prediction.suggestion import Suggestion
+
+_KEY_NAMES = {" ": "space", "\n": "enter"}
+_LEAST_SHOWN = 0.0005
 
 Text = Annotated[
     list[str] | None,
@@ -78,6 +82,9 @@ def suggest(
     text: Text = None,
     model: ModelPath = None,
     k: Count = 3,
+    after: Annotated[str, typer.Option(metavar="TEXT", help="The text after the cursor.")] = "",
+    phrases: Annotated[bool, typer.Option("--phrases", help="Offer several words each.")] = False,
+    letters: Annotated[bool, typer.Option("--letters", help="Give every next character.")] = False,
     as_json: AsJson = False,
     allow_offensive: AllowOffensive = False,
     block: BlockList = None,
@@ -88,10 +95,17 @@ def suggest(
     replacements: Replacements = None,
 ) -> None:
     """Print the words to offer at the end of a text, completing a half-typed one."""
+    if bool(after) + phrases + letters > 1:
+        raise NextwordError("Give only one of --after, --phrases and --letters.")
     with _opening_for(text):
         predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
     with _for_user(predictor, personal, replacements, [block, allow]) as source:
-        _answer(text, lambda phrase: source.suggest(phrase, k), as_json)
+        if letters:
+            _answer_letters(text, source.letters, as_json)
+        elif phrases:
+            _answer(text, lambda phrase: source.phrases(phrase, k), as_json)
+        else:
+            _answer(text, lambda phrase: source.suggest(phrase, k, after=after), as_json)
 
 
 def _opening_for(text: list[str] | None) -> AbstractContextManager[None]:
@@ -128,6 +142,21 @@ def _answer(
             print_table([(word, f"{probability:.1%}") for word, probability, _ in suggestions])
         else:
             print(*(suggestion.word for suggestion in suggestions), sep="\t")
+        sys.stdout.flush()
+
+
+def _answer_letters(
+    text: list[str] | None, ask: Callable[[str], dict[str, float]], as_json: bool
+) -> None:
+    for phrase in [" ".join(text)] if text else _piped_phrases():
+        shares = ask(phrase)
+        if as_json:
+            print_json(shares)
+        elif text:
+            shown = {_KEY_NAMES.get(key, key): p for key, p in shares.items() if p >= _LEAST_SHOWN}
+            print_table([(key, f"{share:.1%}") for key, share in shown.items()])
+        else:
+            print(*(_KEY_NAMES.get(key, key) for key in shares), sep="\t")
         sys.stdout.flush()
 
 

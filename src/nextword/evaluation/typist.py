@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from nextword.prediction.suggester import Suggestion
+from nextword.prediction.suggestion import Suggestion
 
 SLOTS = 3
 Suggest = Callable[[str, int], Sequence[Suggestion]]

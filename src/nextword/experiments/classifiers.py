@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from nextword.evaluation.perplexity import token_ids
 from nextword.prediction.predictor import Predictor
-from nextword.prediction.suggester import Suggestion
+from nextword.prediction.suggestion import Suggestion
 from nextword.text.characters import encode
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END, START

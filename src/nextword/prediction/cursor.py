@@ -8,6 +8,7 @@ from nextword.kernels import inner_kernel, kernel
 from nextword.model.vocabulary import WordIndex, find_word, prefix_range
 from nextword.text.characters import APOSTROPHE, Bytes, character_at, encode, fold
 from nextword.text.cleaning import Cleaner
+from nextword.text.spacing import has_open_quote
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, NO_TOKEN, PUNCTUATION, START, UNKNOWN, WORD, next_token
 
@@ -28,6 +29,8 @@ class Cursor(NamedTuple):
     first_word: int
     stop_word: int
     """The range of the ids of the words that fit `typed`."""
+    after: str = ""
+    """The start of the rest of the line; empty if that is blank."""
 
 
 def read_cursor(text: str, index: WordIndex, cleaner: Cleaner | None = None) -> Cursor:
@@ -42,6 +45,8 @@ def read_cursor(text: str, index: WordIndex, cleaner: Cleaner | None = None) -> 
         written = encode(window)
         typed = written[_typed_start(written) :].decode("utf-8", "surrogatepass")
     before = window.removesuffix(typed)
+    if typed.endswith(("'", "’")) and has_open_quote(before):  # It closes a quotation.
+        return read_cursor(window + " ", index, cleaner)._replace(before=window)
     if cleaner:
         finished = cleaner.clean_text(before + " ")
         history = _read(index, encode(fold(finished)), len(text) <= WINDOW)[0]

@@ -1,15 +1,15 @@
 """What a predictor and all its sessions share."""
 
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from nextword.files import PathLike
 from nextword.model.model import Model
 from nextword.prediction.filtering import WordFilter
 from nextword.prediction.ngrams import NgramSource
-from nextword.prediction.source import CandidateSource
 from nextword.prediction.typos.speller import Speller
 
-MakeSource = Callable[[CandidateSource, "Engine"], CandidateSource]
+Part = TypeVar("Part")
 
 
 class Engine:
@@ -22,10 +22,11 @@ class Engine:
         with model.file.reading():
             self.ngrams = NgramSource(model, word_filter.offerable(model.vocabulary))
         self.speller = Speller(model.vocabulary, self.ngrams.offer)
-        self._sources: dict[tuple[MakeSource, CandidateSource], CandidateSource] = {}
+        self._parts: dict[tuple[object, ...], Any] = {}
 
-    def shared(self, make: MakeSource, below: CandidateSource) -> CandidateSource:
-        """Return `make(below, self)`, built only once however many sessions use it."""
-        if (make, below) not in self._sources:
-            self._sources[make, below] = make(below, self)
-        return self._sources[make, below]
+    def shared(self, make: Callable[..., Part], *arguments: object) -> Part:
+        """Return `make(*arguments, self)`, built only once however many sessions use it."""
+        key = make, *arguments
+        if key not in self._parts:
+            self._parts[key] = make(*arguments, self)
+        return self._parts[key]

@@ -20,7 +20,8 @@ class Expansions(Rescorer):
     def interpret(self, cursor: Cursor) -> Cursor:
         expanded, model = self._replacements.expand(cursor.before), self._model
         if expanded != cursor.before:
-            cursor = read_cursor(expanded + cursor.typed, model.vocabulary.index, model.cleaner)
+            read = read_cursor(expanded + cursor.typed, model.vocabulary.index, model.cleaner)
+            cursor = read._replace(after=cursor.after)
         return self.below.interpret(cursor)
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:

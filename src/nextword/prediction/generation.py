@@ -1,7 +1,6 @@
 """Sampling text from the n-gram model."""
 
 import math
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -25,12 +24,12 @@ from nextword.prediction.predictor import Predictor
 from nextword.text.characters import Bytes
 from nextword.text.sentences import starts_sentence
 from nextword.text.shapes import reshape
+from nextword.text.spacing import CLOSING_MARKS
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, START
 
 MAX_LINE_TOKENS = 1000
 _MAX_TRIES = 1000
-_CLINGS_LEFT = re.compile(r"[.,;:!?)%]+")
 
 
 def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterator[str]:
@@ -46,7 +45,7 @@ def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterat
     if not writable.any():
         raise NextwordError(f"{model.file.name} has no word that may be offered.")
     spellings = [vocabulary.spelling(word) for word in range(len(vocabulary))]
-    clings = [bool(_CLINGS_LEFT.fullmatch(spelling)) for spelling in spellings]
+    clings = [not spelling.strip(CLOSING_MARKS) for spelling in spellings]
     writable |= clings
     writable[END] = True
     counts = model.trie.levels["count"]

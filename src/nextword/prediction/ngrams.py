@@ -47,12 +47,19 @@ class NgramSource(CandidateSource):
         return self.spell_all(words, shapes, probabilities)
 
     def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
-        # The unknown word stands for at least as many words as are known.
-        penalty = math.log10(len(self._model.vocabulary))
         return [
-            float(np.sum(self.token_scores(cursor, tokens) - penalty * (tokens == UNKNOWN)))
+            float(np.sum(self.token_scores(cursor, tokens))) - self.unknown_penalty(tokens)
             for tokens in map(self.tokens, choices)
         ]
+
+    def unknown_penalty(self, tokens: Ids) -> float:
+        """In log10: the unknown word stands for at least as many words as are known."""
+        return math.log10(len(self._model.vocabulary)) * tokens.tolist().count(UNKNOWN)
+
+    def word_mass(self, cursor: Cursor) -> float:
+        """Return the probability that one of the words that fit the cursor comes next."""
+        trie, span = self._model.trie, (cursor.first_word, cursor.stop_word)
+        return min(offerable_mass(trie, match_history(trie, cursor.history), self.offer, *span), 1)
 
     def tokens(self, phrase: str) -> Ids:
         model = self._model

@@ -1,14 +1,11 @@
 """The one place where candidates are filtered, whichever source they come from."""
 
-import functools
 from collections.abc import Callable, Set
 
 from nextword.prediction.cursor import Cursor
 from nextword.prediction.filtering import WordFilter
 from nextword.prediction.source import Candidate, CandidateSource
 from nextword.text.characters import fold
-
-_REMEMBERED_WORDS = 1 << 15
 
 UserVerdict = Callable[[str], bool | None]
 """For a folded word: True if the user chose it, False if they blocked it, and else None."""
@@ -17,19 +14,11 @@ UserVerdict = Callable[[str], bool | None]
 class Selection:
     def __init__(self, word_filter: WordFilter, user_verdict: UserVerdict | None = None) -> None:
         self._filter, self._user_verdict = word_filter, user_verdict
-        self._passes = functools.lru_cache(_REMEMBERED_WORDS)(
-            lambda word, is_chosen: word_filter.passes(fold(word), is_chosen)
-        )
 
     def allows(self, before: str, word: str) -> bool:
         """Tell whether a word may be offered after a text."""
         verdict = self._user_verdict(fold(word)) if self._user_verdict else None
-        is_chosen = verdict is True
-        return (
-            verdict is not False
-            and self._passes(word, is_chosen)
-            and self._filter.allows_after(before, word, is_chosen)
-        )
+        return verdict is not False and self._filter.allows_after(before, word, verdict is True)
 
     def best(
         self, source: CandidateSource, cursor: Cursor, count: int, skipped: Set[str] = frozenset()

@@ -14,7 +14,8 @@ from nextword.prediction.replacements import Replacements
 from nextword.prediction.selection import Selection
 from nextword.prediction.source import CandidateSource
 from nextword.prediction.stack import stack_sources
-from nextword.prediction.suggester import Suggester, Suggestion, checked_text
+from nextword.prediction.suggester import Suggester, checked_text
+from nextword.prediction.suggestion import Suggestion
 from nextword.text.characters import fold
 from nextword.text.strings import Strings
 from nextword.text.tokenizer import UNKNOWN
@@ -53,9 +54,9 @@ class Session(Suggester):
         with self._lock:
             self._dictionary.close()
 
-    def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
+    def suggest(self, text: str, k: int = 3, *, after: str = "") -> list[Suggestion]:
         """As `Predictor.suggest`, but with `skip_passed` without the words just passed over."""
-        cursor = self.cursor(text)
+        cursor = self.cursor(text, after)
         start = len(text) - len(cursor.typed)
         if not self.skip_passed:
             return self._offer(cursor, k, start)

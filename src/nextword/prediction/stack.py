@@ -2,6 +2,7 @@
 
 from nextword.prediction.engine import Engine
 from nextword.prediction.expansions import Expansions
+from nextword.prediction.following import FollowingText
 from nextword.prediction.neural import open_neural_mixture
 from nextword.prediction.personal import PersonalMixture, PersonalWords
 from nextword.prediction.ranker.source import Ranker, has_ranker
@@ -30,6 +31,7 @@ def stack_sources(
         source = engine.shared(Corrections, source)
     if personal:
         source = PersonalMixture(source, personal)
+    source = FollowingText(source, engine)
     if replacements:
         source = Expansions(source, engine.model, replacements)
     return source

@@ -3,26 +3,22 @@
 import copy
 import operator
 from collections.abc import Iterable, Set
-from typing import NamedTuple, Self
+from typing import Self
 
 from nextword.errors import NextwordError
 from nextword.model.pages import DamagedModelError
 from nextword.prediction.casing import casing_at
 from nextword.prediction.cursor import WINDOW, Cursor, read_cursor
 from nextword.prediction.engine import Engine
+from nextword.prediction.letters import LISTED_WORDS, Letters
+from nextword.prediction.phrases import FIRST_WORDS, best_phrases
 from nextword.prediction.selection import Selection
 from nextword.prediction.source import CandidateSource
 from nextword.prediction.stack import stack_sources
+from nextword.prediction.suggestion import Suggestion
 
 _MAX_K = 2**31
-
-
-class Suggestion(NamedTuple):
-    word: str
-    probability: float
-    """Its share among the words that could be offered there; for `rank`, among the choices."""
-    start: int
-    """In code points: `text[:start] + word` is the text after taking it."""
+_CHARACTERS_AFTER = 80
 
 
 class Suggester:
@@ -46,14 +42,47 @@ class Suggester:
         twin.source = self._stack(quick=True)
         return twin
 
-    def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
-        """Return the best `k` words for a cursor at the end of `text`, completing a begun word.
+    def suggest(self, text: str, k: int = 3, *, after: str = "") -> list[Suggestion]:
+        """Return the best `k` words for a cursor between `text` and `after`.
+
+        A begun word is completed or corrected.
 
         >>> predictor.suggest("see you tomo")[0].word
         'tomorrow'
+        >>> predictor.suggest("I am looking ", after=" to seeing you")[0].word
+        'forward'
         """
-        cursor = self.cursor(text)
+        cursor = self.cursor(text, after)
         return self._offer(cursor, k, len(text) - len(cursor.typed))
+
+    def phrases(self, text: str, k: int = 3) -> list[Suggestion]:
+        """Return the best `k` runs of two to five words for a cursor at the end of `text`.
+
+        >>> predictor.phrases("I am looking forw")[0].word
+        'forward to'
+        """
+        count, quick, ngrams = checked_k(k), self.without_neural(), self.engine.ngrams
+        skipped = max(len(checked_text(text)) - WINDOW - 1, 0)
+        recent = text[skipped:]
+        firsts = self.look_ahead(recent, max(count, FIRST_WORDS))
+        found = best_phrases(
+            quick.look_ahead,
+            lambda text: ngrams.word_mass(self.cursor(text)),
+            recent,
+            firsts,
+            count,
+        )
+        return [phrase._replace(start=phrase.start + skipped) for phrase in found]
+
+    def letters(self, text: str) -> dict[str, float]:
+        """Return the probability of each next character, highest first. Letters are small.
+
+        >>> next(iter(predictor.letters("good mornin")))
+        'g'
+        """
+        cursor = self.source.interpret(self.cursor(text))
+        candidates = self.selection.best(self.source, cursor, LISTED_WORDS)
+        return self.engine.shared(Letters).next(cursor, candidates)
 
     def predict(self, text: str, k: int = 3) -> list[Suggestion]:
         """Return the best `k` words to follow the finished phrase `text`.
@@ -80,9 +109,17 @@ class Suggester:
         ranked = sorted(zip(distinct, weights, strict=True), key=lambda pair: -pair[1])
         return [Suggestion(choice, weight / total, len(text)) for choice, weight in ranked]
 
-    def cursor(self, text: str) -> Cursor:
-        """Return the cursor at the end of `text`."""
-        return read_cursor(checked_text(text), self.model.vocabulary.index, self.model.cleaner)
+    def look_ahead(self, text: str, k: int) -> list[Suggestion]:
+        """Return suggestions for a text that the user has not typed, so a session notes nothing."""
+        return Suggester.suggest(self, text, k)
+
+    def cursor(self, text: str, after: str = "") -> Cursor:
+        """Return the cursor between two texts."""
+        cursor = read_cursor(checked_text(text), self.model.vocabulary.index, self.model.cleaner)
+        if after == "":
+            return cursor
+        rest_of_line = checked_text(after)[:_CHARACTERS_AFTER].partition("\n")[0]
+        return cursor._replace(after=rest_of_line.rstrip())
 
     def cursor_after(self, phrase: str) -> Cursor:
         """Return the cursor for a new word after `phrase`."""

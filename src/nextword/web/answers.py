@@ -5,14 +5,16 @@ from typing import Any
 
 from pydantic import Field
 
-from nextword.prediction.continuations import continuation_tree, continue_phrase
+from nextword.editing.taking import edit_for
 from nextword.prediction.evidence import matched_ngram
-from nextword.prediction.suggester import Suggester, Suggestion
-from nextword.web.edits import edit_for
+from nextword.prediction.phrases import continuation_tree
+from nextword.prediction.suggester import Suggester
+from nextword.prediction.suggestion import Suggestion
 from nextword.web.limits import MAX_SLOTS
 from nextword.web.schemas import Message, Text
 
 _TREE_ROOTS = 3
+_SURE_PHRASE = 0.25
 
 
 class Keystroke(Message):
@@ -32,7 +34,7 @@ class Answer:
 
     @staticmethod
     def of(suggester: Suggester, keystroke: Keystroke) -> "Answer":
-        suggestions = suggester.suggest(keystroke.before, keystroke.k)
+        suggestions = suggester.suggest(keystroke.before, keystroke.k, after=keystroke.after)
         return Answer(keystroke, suggestions, suggester.without_neural())
 
     def offers(self) -> dict[str, Any]:
@@ -40,10 +42,19 @@ class Answer:
         before, after = self.keystroke.before, self.keystroke.after
 
         def offer(suggestion: Suggestion) -> dict[str, Any]:
-            return {"word": suggestion.word, **edit_for(before, after, suggestion)._asdict()}
+            edit = edit_for(before, suggestion, after)
+            back, forward = map(_utf16_length, edit[:2])
+            return {
+                "word": suggestion.word,
+                "back": back,
+                "forward": forward,
+                "insert": edit.inserted,
+            }
 
-        words = self.suggestions
-        phrase = continue_phrase(self.quick.suggest, before, words[0]) if words else None
+        words, phrase = self.suggestions, None
+        if words and words[0].probability >= _SURE_PHRASE:
+            found = self.quick.phrases(before, 1)
+            phrase = next((one for one in found if one.probability >= _SURE_PHRASE), None)
         return {
             "id": self.keystroke.id,
             "words": [offer(word) for word in words],
@@ -54,5 +65,10 @@ class Answer:
         before, quick = self.keystroke.before, self.quick
         return {
             "reasons": [(s, matched_ngram(quick, before, s.word)) for s in self.suggestions],
-            "tree": continuation_tree(quick.suggest, before, self.suggestions[:_TREE_ROOTS]),
+            "tree": continuation_tree(quick.look_ahead, before, self.suggestions[:_TREE_ROOTS]),
         }
+
+
+def _utf16_length(text: str) -> int:
+    """Count as a browser's text box counts."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

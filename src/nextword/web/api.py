@@ -9,22 +9,26 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
+import nextword
 from nextword.errors import NextwordError
 from nextword.model.pages import DamagedModelError
 from nextword.prediction.predictor import Predictor
 from nextword.web.limits import MAX_BODY_BYTES
-from nextword.web.schemas import Query, RankQuery, WordsQuery, describe_faults
+from nextword.web.schemas import (
+    Query,
+    RankQuery,
+    Suggestion,
+    SuggestQuery,
+    TakeQuery,
+    WordsQuery,
+    describe_faults,
+)
 from nextword.web.site import Site
 
 
-class Suggestion(BaseModel):
-    word: str
-    probability: float = Field(
-        description="Its share among the words that could be offered; for rank, among the choices."
-    )
-    start: int = Field(
-        description="Where the word goes in the text, in Unicode code points: an emoji counts 1."
-    )
+class Taken(BaseModel):
+    before: str = Field(description="The text before the cursor, with the word and its space.")
+    after: str
 
 
 class ModelFacts(BaseModel):
@@ -45,11 +49,15 @@ class Fault(BaseModel):
     detail: str
 
 
-_ANSWERS: dict[int | str, dict[str, Any]] = {
-    200: {"model": list[Suggestion], "description": "Best first."},
-    413: {"model": Fault, "description": f"The body is over {MAX_BODY_BYTES:,} bytes."},
-    422: {"model": Fault, "description": "A field is missing, wrong, or past its limit."},
-}
+def _answers(shape: object, description: str) -> dict[int | str, dict[str, Any]]:
+    return {
+        200: {"model": shape, "description": description},
+        413: {"model": Fault, "description": f"The body is over {MAX_BODY_BYTES:,} bytes."},
+        422: {"model": Fault, "description": "A field is missing, wrong, or past its limit."},
+    }
+
+
+_ANSWERS = _answers(list[Suggestion], "Best first.")
 
 
 def create_api(site: Site) -> FastAPI:
@@ -69,9 +77,11 @@ def create_api(site: Site) -> FastAPI:
         return JSONResponse([suggestion._asdict() for suggestion in suggestions])
 
     @api.post("/api/suggest", responses=_ANSWERS)
-    async def suggest(query: WordsQuery) -> JSONResponse:
-        """The words to offer for a cursor at the end of the text, completing a begun word."""
-        return await answer(query, lambda chosen: chosen.suggest(query.text, query.k))
+    async def suggest(query: SuggestQuery) -> JSONResponse:
+        """The words to offer for a cursor between `text` and `after`, completing a begun word."""
+        return await answer(
+            query, lambda chosen: chosen.suggest(query.text, query.k, after=query.after)
+        )
 
     @api.post("/api/predict", responses=_ANSWERS)
     async def predict(query: WordsQuery) -> JSONResponse:
@@ -82,6 +92,23 @@ def create_api(site: Site) -> FastAPI:
     async def rank(query: RankQuery) -> JSONResponse:
         """The choices, by how likely each is to follow a finished phrase."""
         return await answer(query, lambda chosen: chosen.rank(query.text, query.choices))
+
+    @api.post("/api/phrases", responses=_ANSWERS)
+    async def phrases(query: WordsQuery) -> JSONResponse:
+        """The likeliest next few words, for a cursor at the end of the text."""
+        return await answer(query, lambda chosen: chosen.phrases(query.text, query.k))
+
+    @api.post("/api/letters", responses=_answers(dict[str, float], "They sum to one."))
+    async def letters(query: Query) -> JSONResponse:
+        """The probability of each next character."""
+        return JSONResponse(await site.ask(query.model, lambda chosen: chosen.letters(query.text)))
+
+    @api.post("/api/take", responses=_answers(Taken, "The two sides of the cursor."))
+    async def take(query: TakeQuery) -> Taken:
+        """The text after taking a suggestion, spaces and all."""
+        suggestion = nextword.Suggestion(**query.suggestion.model_dump())
+        before, after = nextword.take(query.text, suggestion, query.after)
+        return Taken(before=before, after=after)
 
     @api.get("/api/health")
     async def health() -> Health:

@@ -25,7 +25,7 @@ MODELS = {names!r}
 OPTIONS = {options!r}
 
 models = {{name: nextword.load(HERE / f"models/{{name}}.nextword", **OPTIONS) for name in MODELS}}
-app = create_app(Site(models, report={report}, feedback={feedback}))
+app = create_app(Site(models, report={report}, feedback={feedback}, origins={origins!r}))
 '''
 
 
@@ -50,6 +50,7 @@ def write_bundle(folder: Path, site: Site, options: Mapping[str, Any]) -> None:
             names=list(site.models),
             options={name: value for name, value in options.items() if value},
             report=site.report and 'HERE / "report.html"',
+            origins=list(site.origins),
             feedback=site.feedback and f"HERE / {site.feedback.as_posix()!r}",
         )
         (folder / "app.py").write_text(script, encoding="utf-8")

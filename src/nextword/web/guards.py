@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
@@ -81,3 +82,11 @@ class OwnSiteOnly:
 def _name(address: str) -> str:
     """Return `example.org` for `example.org:80`, and `::1` for `[::1]:80`."""
     return address[1:].partition("]")[0] if address.startswith("[") else address.partition(":")[0]
+
+
+class ApiCors(CORSMiddleware):
+    """Lets the pages of some sites read the API, but neither the app's page nor the report."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_api = scope.get("path", "").removeprefix(scope.get("root_path", "")).startswith("/api/")
+        await (super().__call__ if is_api else self.app)(scope, receive, send)

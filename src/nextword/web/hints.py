@@ -1,6 +1,6 @@
 """What the page says about a model: its language, what it ignores, and phrases to try."""
 
-from nextword.prediction.continuations import continuation_tree
+from nextword.prediction.phrases import continuation_tree
 from nextword.prediction.predictor import Predictor
 from nextword.text.offensive import has_offensive_list
 

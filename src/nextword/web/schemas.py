@@ -36,6 +36,27 @@ class WordsQuery(Query):
     k: int = Field(3, ge=1, le=MAX_K, strict=True, description="How many words.")
 
 
+class SuggestQuery(WordsQuery):
+    after: Text = Field("", description="The text after the cursor.")
+
+
+class Suggestion(Message):
+    word: Annotated[Text, Field(min_length=1)]
+    probability: float = Field(
+        1.0,
+        description="Its share among the words that could be offered; for rank, among the choices.",
+    )
+    start: int = Field(
+        description="Where the word goes in the text, in Unicode code points: an emoji counts 1."
+    )
+
+
+class TakeQuery(Message):
+    text: Text = Field(examples=["see you tomo"])
+    suggestion: Suggestion
+    after: Text = ""
+
+
 class RankQuery(Query):
     choices: list[Choice] = Field(max_length=MAX_CHOICES, examples=[["week", "cat"]])
 

@@ -9,7 +9,7 @@ from shiny import App
 from nextword.web.answers import Answer, Keystroke
 from nextword.web.api import create_api
 from nextword.web.feedback import FeedbackLog
-from nextword.web.guards import BodyLimit
+from nextword.web.guards import ApiCors, BodyLimit
 from nextword.web.page import STATIC_FOLDER, render_page
 from nextword.web.site import Site
 from nextword.web.typist import Typist
@@ -23,6 +23,8 @@ def create_app(site: Site) -> FastAPI:
     _warm_up(site)
     app = create_api(site)
     app.add_middleware(BodyLimit)
+    if site.origins:
+        app.add_middleware(ApiCors, allow_origins=site.origins, allow_methods=["GET", "POST"])
     if report := site.report:
 
         @app.get("/report", include_in_schema=False)
@@ -44,5 +46,7 @@ def _warm_up(site: Site) -> None:
         for name, predictor in site.models.items():
             keystroke = Keystroke(id=0, before="é thansk for teh fooo", after="", k=3, model=name)
             predictor.rank("a b", ["a", "the", "of the"])
+            predictor.letters("a b")
+            predictor.suggest("a b", after="c d")
             for asked in (keystroke, keystroke.model_copy(update={"before": ""})):
                 Answer.of(typist.session(name), asked).explanation()

@@ -1,6 +1,7 @@
 """What one server offers its visitors."""
 
 import asyncio
+import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,9 @@ from nextword.prediction.predictor import Predictor
 
 Result = TypeVar("Result")
 
+_ORIGIN = re.compile(r"([a-z][a-z\d+.-]*://(?:[a-z\d._-]+|\[[\da-f:]+\]))(:\d{1,5})?/?")
+_DEFAULT_PORTS = {("http", ":80"), ("https", ":443")}
+
 
 @dataclass(frozen=True, eq=False)
 class Site:
@@ -23,6 +27,8 @@ class Site:
     report: Path | None = None
     feedback: Path | None = None
     personal: Path | None = None
+    origins: Sequence[str] = ()
+    """The sites whose pages may call the API, such as `https://example.org`."""
     key: str = field(default_factory=lambda: secrets.token_urlsafe(16), repr=False)
     """Only a visitor who brings it gets the personal words."""
     neural_thread: ThreadPoolExecutor = field(
@@ -31,6 +37,7 @@ class Site:
     """Neural answers take too long for the event loop, and two at once would only share cores."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "origins", tuple(map(_checked_origin, self.origins)))
         if not self.models:
             raise NextwordError("The app needs a model, such as {'starter': nextword.load()}.")
         if self.report and not self.report.is_file():
@@ -67,3 +74,15 @@ def name_models(paths: Sequence[Path]) -> dict[str, Path]:
             name = f"{path.stem}-{number}"
         named[name] = path
     return named
+
+
+def _checked_origin(origin: str) -> str:
+    """Return an origin as browsers send it: in small letters, without a default port or a slash."""
+    match = _ORIGIN.fullmatch(origin.strip().lower())
+    if not match:
+        raise NextwordError(
+            f"--allow-origin takes one site's scheme and host, such as https://example.org, "
+            f"not {origin!r}."
+        )
+    site, port = match.groups("")
+    return site if (site.partition(":")[0], port) in _DEFAULT_PORTS else site + port

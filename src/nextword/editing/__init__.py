@@ -1,0 +1,1 @@
+"""The rules of typing that every interface shares: taking a suggestion, and answering in time."""

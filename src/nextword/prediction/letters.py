@@ -1,0 +1,216 @@
+"""The probability of each next character, for scanning and gaze keyboards.
+
+    P(c) = (1 - u) * sum of P(w) over the known words w that go on with c  +  u * P_spelling(c)
+
+P(w) is the suggestions' own probability. u is the chance that the word is an unknown one, which
+rises as the typed letters fit the known words less, and P_spelling is a trigram model of the
+vocabulary's letters. The probability that the word ends is shared between a space and punctuation.
+"""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.kernels import kernel
+from nextword.model.mass import Offer, offerable_mass
+from nextword.model.trie import Trie, look_up, match_history
+from nextword.model.vocabulary import WordIndex, prefix_range
+from nextword.prediction.cursor import Cursor
+from nextword.prediction.engine import Engine
+from nextword.prediction.source import Candidate
+from nextword.text.characters import character_at, encode, fold
+from nextword.text.spacing import awaits_word
+from nextword.text.strings import Ids, Strings
+from nextword.text.tokenizer import END, NUMBER, UNKNOWN
+
+LISTED_WORDS = 16
+"""So many words get their probabilities from all sources, and the others from the n-grams."""
+
+_UNKNOWN_RATE = 0.02
+"""The share of the words of new text that a large model lacks."""
+_LEAST_UNKNOWN = 0.002
+_DIGITS = "0123456789"
+_AFTER_WORD, _BEFORE_WORD = '.,!?:;-)"', '("#'
+_ENDS_NUMBER = 0.55
+_LEAST_SPACE = 0.05
+_FLOOR = 1e-6
+"""Every character on the keyboard keeps this much, so that anything can be typed."""
+
+_WORD_END = "\n"
+_MOST_LETTERS, _LEAST_LETTER_SHARE = 96, 2e-5
+_PRIOR = 10.0
+"""How many sightings the next lower order counts for, in the model of spelling."""
+
+
+class Letters:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._vocabulary = engine, engine.model.vocabulary
+        allowed = np.flatnonzero(engine.ngrams.offer.offerable)
+        self._spelling = _SpellingModel(self._vocabulary.words.take(allowed))
+        ids = self._vocabulary.ids(Strings.of(_AFTER_WORD + _BEFORE_WORD))
+        self._after_word = np.append(ids[: len(_AFTER_WORD)], np.uint32(END))
+        self._before_word = np.append(ids[len(_AFTER_WORD) :], np.uint32(NUMBER))
+        keys = [*self._spelling.alphabet[1:], *_DIGITS, *_AFTER_WORD, *_BEFORE_WORD, *" '\n"]
+        self._floors = dict.fromkeys(keys, _FLOOR)
+
+    def next(self, cursor: Cursor, candidates: list[Candidate]) -> dict[str, float]:
+        """Return the probabilities, highest first, given the best words for the cursor."""
+        weights = defaultdict(float, self._floors)
+        typed = fold(cursor.typed)
+        if typed or awaits_word(cursor.before):
+            ending = self._add_word(cursor, typed, candidates, weights)
+        else:
+            ending = 1.0
+        if ending:
+            self._add_ending(cursor, typed, ending, weights)
+        total = sum(weights.values())
+        ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+        return {key: weights[key] / total for key in ranked}
+
+    def _add_word(
+        self, cursor: Cursor, typed: str, candidates: list[Candidate], weights: dict[str, float]
+    ) -> float:
+        """Add the characters that continue a word, and return the probability that it ends."""
+        if typed[-1:].isdigit() and not candidates:
+            for digit in _DIGITS:
+                weights[digit] += (1 - _ENDS_NUMBER) / len(_DIGITS)
+            return _ENDS_NUMBER
+        known, mass = self._from_known_words(cursor, typed, candidates)
+        spelled, following = self._spelling.read(typed)
+        unknown = _UNKNOWN_RATE * spelled
+        unknown = max(unknown / (unknown + mass), _LEAST_UNKNOWN) if known else 1.0
+        for letter, share in known.items():
+            weights[letter] += (1 - unknown) * share
+        for letter, share in zip(self._spelling.alphabet, following.tolist(), strict=True):
+            weights[letter] += unknown * share
+        if not typed:
+            *marks, number = self._chances(cursor.history, self._before_word)
+            for mark, chance in zip(_BEFORE_WORD, marks, strict=True):
+                weights[mark] += chance / 2  # Half of all quotes close.
+            for digit in _DIGITS:
+                weights[digit] += number / len(_DIGITS)
+        ending, weights[_WORD_END] = weights[_WORD_END] - _FLOOR, _FLOOR
+        return ending if typed else 0.0
+
+    def _from_known_words(
+        self, cursor: Cursor, typed: str, candidates: list[Candidate]
+    ) -> tuple[dict[str, float], float]:
+        """Return the share of each next letter, and the probability of the words that fit."""
+        # A correction is left out: it would change letters that are typed already.
+        folded = Strings.of(word for word, _ in candidates).convert(fold)
+        shares: dict[str, float] = defaultdict(float)
+        for word, (_, share) in zip(folded.tolist(), candidates, strict=True):
+            if word.startswith(typed):
+                shares[word[len(typed) : len(typed) + 1] or _WORD_END] += share
+        model, prefix_bytes = self._engine.model, len(encode(typed))
+        spans, rests, mass = _unlisted_masses(
+            model.trie,
+            self._engine.ngrams.offer,
+            self._vocabulary.index,
+            cursor.history,
+            (cursor.first_word, cursor.stop_word, prefix_bytes),
+            self._vocabulary.ids(folded),
+        )
+        unlisted = max(1 - sum(share for _, share in candidates), 0) / float(rests.sum() or 1)
+        text = self._vocabulary.words.text.data
+        for (start, stop), rest in zip(spans.tolist(), rests.tolist(), strict=True):
+            if (letter := str(text[start:stop], "utf-8")) in self._floors:
+                shares[letter] += unlisted * rest
+        total = sum(shares.values())
+        if not total:
+            return {}, 0.0
+        # A word of the user's own has no mass in the model.
+        return {letter: share / total for letter, share in shares.items()}, mass or 1.0
+
+    def _add_ending(
+        self, cursor: Cursor, typed: str, ending: float, weights: dict[str, float]
+    ) -> None:
+        history = cursor.history
+        if typed:
+            history = np.append(history, self._engine.ngrams.tokens(typed))
+        chances = self._chances(history, self._after_word)
+        for mark, chance in zip(f"{_AFTER_WORD}\n", chances, strict=True):
+            weights[mark] += ending * chance
+        weights[" "] += ending * max(1 - sum(chances), _LEAST_SPACE)
+
+    def _chances(self, history: Ids, tokens: Ids) -> list[float]:
+        return _token_chances(self._engine.model.trie, history, tokens).tolist()
+
+
+class _SpellingModel:
+    """Letter trigrams of the distinct words, which resemble unknown words more than text does."""
+
+    def __init__(self, words: Strings) -> None:
+        codes = np.frombuffer(("\n\n" + str(words.text.data, "utf-8")).encode("utf-32-le"), "u4")
+        counts = np.bincount(codes)
+        counts[ord(_WORD_END)] = len(codes)
+        common = np.argsort(-counts, kind="stable")[:_MOST_LETTERS]
+        common = common[counts[common] >= max(_LEAST_LETTER_SHARE * len(codes), 1)]
+        self.alphabet = "".join(map(chr, common))
+        """The end of a word comes first."""
+        size = len(common) + 1  # The last place stands for any other character.
+        places = np.full(len(counts), size - 1)
+        places[common] = np.arange(len(common))
+        letters = places[codes]
+        earlier = np.where(letters[1:-1] == 0, 0, letters[:-2])
+        trigrams = np.bincount((earlier * size + letters[1:-1]) * size + letters[2:], None, size**3)
+        counted = trigrams.reshape(size, size, size)
+        table = np.full(size, 1 / size)
+        for order in (counted.sum((0, 1)), counted.sum(0), counted):
+            table = (order + _PRIOR * table) / (order.sum(-1, keepdims=True) + _PRIOR)
+        self._table = table
+
+    def read(self, typed: str) -> tuple[float, NDArray[np.float64]]:
+        """Return the probability that a word starts so, and that of each letter of `alphabet`."""
+        probability, earlier, previous = 1.0, 0, 0
+        for letter in map(self.alphabet.find, typed):
+            probability *= self._table.item(earlier, previous, letter)
+            earlier, previous = previous, letter
+        return probability, self._table[earlier, previous, :-1]
+
+
+@kernel
+def _unlisted_masses(
+    trie: Trie,
+    offer: Offer,
+    index: WordIndex,
+    history: Ids,
+    fitting: tuple[int, int, int],
+    listed: Ids,
+) -> tuple[NDArray[np.int64], NDArray[np.float64], float]:
+    """Group the words that fit by their next character.
+
+    `fitting` is their range of ids and the bytes of their common prefix. Return where each
+    character stands in the vocabulary's text, the probability of its words that are not `listed`,
+    and the probability of all the words.
+    """
+    first, end, prefix_bytes = fitting
+    matches = match_history(trie, history)
+    most = min(end - first, 4096)
+    spans, masses, count, total = np.empty((most, 2), np.int64), np.empty(most), 0, 0.0
+    while first < end and count < most:
+        start = index.offsets[first] + prefix_bytes
+        stop = start + character_at(index.text, start)[1]
+        is_whole = stop == index.offsets[first + 1]
+        group_end = prefix_range(index, index.text, index.offsets[first], stop)[1]
+        group_end = first + 1 if is_whole else max(group_end, first + 1)
+        if offer.unigram_sums[group_end] > offer.unigram_sums[first]:
+            mass = offerable_mass(trie, matches, offer, first, group_end)
+            total += mass
+            for word in listed:
+                if first <= word < group_end:
+                    mass -= 10 ** look_up(trie, matches, word, len(matches) - 1)[0]
+            spans[count, 0], spans[count, 1], masses[count] = start, stop, max(mass, 0.0)
+            count += 1
+        first = group_end
+    return spans[:count], masses[:count], total
+
+
+@kernel
+def _token_chances(trie: Trie, history: Ids, tokens: Ids) -> NDArray[np.float64]:
+    matches, chances = match_history(trie, history), np.zeros(len(tokens))
+    for place, token in enumerate(tokens):
+        if token != UNKNOWN:
+            chances[place] = 10 ** look_up(trie, matches, token, len(matches) - 1)[0]
+    return chances

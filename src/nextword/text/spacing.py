@@ -1,0 +1,67 @@
+"""Where spaces go around a word, and whether the letters after a cursor belong to it."""
+
+import re
+from difflib import SequenceMatcher
+
+from nextword.text.characters import fold
+
+CLOSING_MARKS = ".,;:!?)%"
+"""The plain punctuation that follows a word without a space."""
+JOINING_MARKS = "-/—–"
+"""Straight after a word, these have no space on either side."""
+
+_CLOSING, _JOINING = re.escape(CLOSING_MARKS + "…]}”’"), re.escape(JOINING_MARKS)
+# A straight quote opens where it follows a space or another opener, and closes elsewhere.
+_AWAITS_WORD = re.compile(rf"""(?:(?:\A|[\s(\[{{„‚¿¡—–])["'“‘«»*]*|\S[{_JOINING}])\Z""")
+_CLINGS_LEFT = re.compile(
+    rf"""[{_CLOSING}/—–]|["'»“](?!\w)|-\w|'(?:s|d|m|t|ll|re|ve)\b""", re.IGNORECASE
+)
+_OPEN_QUOTE = re.compile(r"(?<![\w.,!?])['‘](?=[^\W\d])(?:[^'’‘\n]|(?<=\w)['’](?=\w))*\Z")
+_TAILS = re.compile(r"['’]?\w+(?:['’]\w+)*"), re.compile(r"\w+")
+_LOOK_BACK, _LONGEST_TAIL = 8, 64
+_LETTERS_FOR_A_SLIP = 3
+
+
+def awaits_word(before: str) -> bool:
+    """Tell whether a word can follow this text without a space."""
+    return _AWAITS_WORD.search(before[-_LOOK_BACK:]) is not None
+
+
+def clings_left(after: str) -> bool:
+    """Tell whether this text can follow a word without a space."""
+    return _CLINGS_LEFT.match(after) is not None
+
+
+def has_open_quote(before: str) -> bool:
+    """Tell whether the line has opened a single quote, so that an apostrophe may close it."""
+    return _OPEN_QUOTE.search(before) is not None
+
+
+def letters_after(after: str) -> str:
+    """Return the part of a word that a text starts with."""
+    match = _TAILS[0].match(after, 0, _LONGEST_TAIL)
+    return match[0] if match else ""
+
+
+def rest_of_word(typed: str, word: str, after: str) -> str:
+    """Return the start of `after` if it is the rest of `word`, of which `typed` is the start.
+
+    So `ow` is the rest of `tomorrow` at `tomor|ow`, but at `mu|to go`, `to` is the next word.
+    In doubt the letters are taken for the next word, so that none is lost.
+    """
+    for pattern in _TAILS if typed else ():
+        match = pattern.match(after, 0, _LONGEST_TAIL)
+        if match and _is_same_word(fold(typed), fold(match[0]), fold(word.partition(" ")[0])):
+            return match[0]
+    return ""
+
+
+def _is_same_word(head: str, tail: str, word: str) -> bool:
+    joined = head + tail
+    if word.startswith(joined) or sorted(word) == sorted(joined):
+        return True
+    if word.endswith(tail) and len(word) > len(head):
+        return True
+    changes = SequenceMatcher(None, joined, word).get_opcodes()
+    slips = sum(max(b - a, d - c) for kind, a, b, c, d in changes if kind != "equal")
+    return slips <= len(tail) // _LETTERS_FOR_A_SLIP

@@ -23,7 +23,7 @@ OFFENSIVE = {
     "en": "fucking shits damn dick shitt biitch fuuuuck niggga #holyshit #shit sh1t b00bs dick69 "
     "shit's shit'll my_ass cuntface whorehouse faggs asssss #killyourself douchebaggery",
     "de": "Scheiße Scheisse Arschlöcher fuck Hundescheiße #fickdichberlin verarscht Fotzen "
-    "Lobbynutten Wixxer Negerjunge verpissen",
+    "Lobbynutten Wixxer Negerjunge verpissen Pisswetter",
     "fi": "vittu paskaa shit kisavitutus ihmispaskaa neekereistä #saatanan kermaperseeksi viiittu",
     "ru": "блядь заебал ёбаный fuck нахуя долбоёбы пиздец сууука обосраться",
     "fr": "merde putain l'enculé connard t'emmerde con salopes",

@@ -10,10 +10,10 @@ from nextword.text.characters import fold
 
 BOUNDARY = "^"
 """Stands for the start of a text, and for a mark that ends a sentence."""
-LONGEST_PHRASE = 16
+LONGEST_PHRASE = 12
 """In words. No earlier word is looked at."""
 
-_LOOK_BACK_CHARACTERS = 200
+_LOOK_BACK_CHARACTERS = 120
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[,^]")
 # An ellipsis is only a pause, and a line break may be that of wrapped text.
 _SENTENCE_END = re.compile(r"(?<!\.)\.(?!\.)|[!?]")

@@ -39,7 +39,7 @@ def time_counting(path: Path, warm_up: Path) -> None:
     from sklearn.feature_extraction.text import CountVectorizer
 
     from nextword.corpus import open_corpus
-    from nextword.counting.workspace import Workspace
+    from nextword.execution.workspace import Workspace
     from nextword.exploration.options import ReportOptions
     from nextword.exploration.study import study_corpus
 

@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 
 import nextword
+from nextword.candidates.neural import DEFAULT_MODEL
+from nextword.candidates.neural.mixture import NeuralMixture
+from nextword.candidates.neural.weights import Terms
 from nextword.cli.console import print_table
 from nextword.evaluation.typist import LineScore, Typist
-from nextword.prediction.neural import DEFAULT_MODEL
-from nextword.prediction.neural.mixture import NeuralMixture
-from nextword.prediction.neural.weights import Terms
 
 METHODS = ("Mixed", "Neural alone", "N-grams alone")
 NEURAL_ONLY = Terms(30, 0, 0, 0, 0, 0)

@@ -1,4 +1,4 @@
-"""Fit the coefficients in `nextword/prediction/neural/weights.py` for one language.
+"""Fit the coefficients in `nextword/candidates/neural/weights.py` for one language.
 
     uv run python -m benchmarks.neural_weights TRAINING_FILE... [--words 1500]
 
@@ -16,12 +16,12 @@ from numpy.typing import NDArray
 
 import nextword
 from benchmarks.neural import mixture_of
+from nextword.candidates.neural import DEFAULT_MODEL
+from nextword.candidates.neural.mixture import POOL
+from nextword.candidates.neural.weights import Terms, situation
 from nextword.corpus import Reading, Source, open_corpus
 from nextword.counting.holdout import split_block
 from nextword.evaluation.typist import Typist
-from nextword.prediction.neural import DEFAULT_MODEL
-from nextword.prediction.neural.mixture import POOL
-from nextword.prediction.neural.weights import Terms, situation
 from nextword.text.characters import fold
 from nextword.text.tokenizer import tokenize
 

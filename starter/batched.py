@@ -11,7 +11,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from nextword.prediction.neural.store import CONFIG, GRAPH
+from nextword.candidates.neural.store import CONFIG, GRAPH
 
 
 def write_batched_model(converted: Path, target: Path) -> None:

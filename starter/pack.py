@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from nextword.candidates.filtering import WordFilter
 from nextword.files import replacing
-from nextword.prediction.filtering import WordFilter
 from nextword.text.tokenizer import tokenize
 from starter.build import GENERATED
 

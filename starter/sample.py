@@ -17,10 +17,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.candidates.neural.network import KeyValueCache, Network
+from nextword.candidates.neural.store import converted_model
+from nextword.candidates.neural.tokens import Tokens
 from nextword.files import replacing
-from nextword.prediction.neural.network import KeyValueCache, Network
-from nextword.prediction.neural.store import converted_model
-from nextword.prediction.neural.tokens import Tokens
 from starter.batched import write_batched_model
 
 MODEL = "HuggingFaceTB/SmolLM2-135M"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from nextword.prediction.typos.letters import plain_letters
+from nextword.candidates.typos.letters import plain_letters
 from nextword.text.characters import fold
 from nextword.text.shapes import capitalise
 from nextword.text.tokenizer import GAP

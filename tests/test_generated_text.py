@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from tiny_llama import write_tiny_llama
 
-from nextword.prediction.neural import store
+from nextword.candidates.neural import store
 from nextword.text.tokenizer import GAP
 from starter import pack, sample
 from starter.spelling import Spelling

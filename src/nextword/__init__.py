@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from nextword.experiments.comparison import compare
     from nextword.experiments.tuning import tune
     from nextword.exploration.report import explore
-    from nextword.model.arpa_export import export_arpa
+    from nextword.formats.arpa_export import export_arpa
+    from nextword.formats.arpa_import import import_arpa
     from nextword.prediction.generation import generate
     from nextword.prediction.predictor import Predictor, load
     from nextword.prediction.suggestion import Suggestion
-    from nextword.training.arpa_import import import_arpa
     from nextword.training.count_export import count
     from nextword.training.pipeline import train
 
@@ -44,9 +44,9 @@ _HOMES = {
     "count": "training.count_export",
     "evaluate": "evaluation.report",
     "explore": "exploration.report",
-    "export_arpa": "model.arpa_export",
+    "export_arpa": "formats.arpa_export",
     "generate": "prediction.generation",
-    "import_arpa": "training.arpa_import",
+    "import_arpa": "formats.arpa_import",
     "load": "prediction.predictor",
     "take": "editing.taking",
     "train": "training.pipeline",

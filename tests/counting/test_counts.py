@@ -12,7 +12,7 @@ from nextword.counting.holdout import split_block
 from nextword.counting.shards import tokenize_block
 from nextword.counting.sorting import sort_rows
 from nextword.counting.vocabulary import VocabularyLimits, build_vocabulary
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.model.tables import parents
 
 

@@ -7,13 +7,13 @@ from tiny_llama import write_tiny_llama
 
 import nextword
 from nextword import NextwordError
+from nextword.candidates.neural.mixture import NeuralMixture
 from nextword.corpus import Cleaning, Reading
 from nextword.experiments.bench import open_bench
 from nextword.experiments.classifiers import Examples, fit_classifiers
 from nextword.experiments.results import accuracy, lead
-from nextword.prediction.neural.mixture import NeuralMixture
-from nextword.training.methods import METHODS
 from nextword.training.options import Options
+from nextword.training.smoothing.methods import METHODS
 
 ANIMALS = {"fox": "runs", "owl": "hoots", "eel": "swims"}
 
@@ -77,7 +77,7 @@ def test_test_lines_are_not_trained_on():
 
 
 def test_the_pretrained_model_gets_a_table_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.setattr("nextword.prediction.neural.store.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("nextword.candidates.neural.store.cache_folder", lambda: tmp_path / "cache")
     write_tiny_llama(tmp_path / "tiny")
     spoke, neural_words = [], NeuralMixture.neural_words
     monkeypatch.setattr(

@@ -6,7 +6,7 @@ from reference import zipf_lines
 
 from nextword import NextwordError
 from nextword.corpus import open_corpus
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.experiments.lines import Lines
 
 ORIGINALS = zipf_lines(300, 50)

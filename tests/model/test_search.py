@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nextword
-from nextword.model.mass import Offer, offerable_mass
+from nextword.model.mass import AllowedWords, offerable_mass
 from nextword.model.search import best_words
 from nextword.model.trie import match_history, score_tokens
 
@@ -44,7 +44,7 @@ def test_best_words_and_their_mass_agree_with_a_scan(
     words, found_scores = best_words(trie, matches, offerable, first, stop, count)
     assert words.tolist() == by_scan
     assert found_scores.tolist() == [scores[word] for word in by_scan]
-    offer = Offer.of(trie, offerable)
+    offer = AllowedWords.of(trie, offerable)
     for _ in ("filling the block sums", "using them"):
         mass = offerable_mass(trie, matches, offer, first, stop)
         assert mass == pytest.approx(sum(10**score for score in scores.values()), rel=1e-6)

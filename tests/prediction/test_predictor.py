@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import nextword
 from nextword import NextwordError
-from nextword.prediction.source import Rescorer
+from nextword.candidates.source import Rescorer
 
 
 def words(suggestions):

@@ -17,14 +17,14 @@ from reference import (
 
 import nextword
 from nextword.corpus import open_corpus
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.text.tokenizer import MARKERS, tokenize
 from nextword.training.ingest import ingest
-from nextword.training.interpolation import BUCKETS
-from nextword.training.interpolation_weights import cross_validated_weights
-from nextword.training.methods import METHODS
 from nextword.training.options import Options
 from nextword.training.pipeline import count_corpus
+from nextword.training.smoothing.interpolation import BUCKETS
+from nextword.training.smoothing.interpolation_weights import cross_validated_weights
+from nextword.training.smoothing.methods import METHODS
 
 NORMALISED = ["kneser-ney", "katz", "interpolation"]
 cases = given(lines=corpora, text=contexts, order=st.integers(1, 5), prune=prunings)
@@ -178,7 +178,7 @@ def test_probabilities_sum_to_one(trained, method, lines, text, order, prune):
 
 @pytest.mark.parametrize("prune", [(0,), (0, 0, 1)])
 def test_interpolation_weights_are_the_best_for_lines_left_out(trained, monkeypatch, prune):
-    monkeypatch.setattr("nextword.training.interpolation_weights._ROUNDS", 500)
+    monkeypatch.setattr("nextword.training.smoothing.interpolation_weights._ROUNDS", 500)
     lines, order = zipf_lines(120, 25), 3
     corpus = open_corpus(iter(lines))
     with Workspace(1) as workspace:

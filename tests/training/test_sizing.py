@@ -11,15 +11,15 @@ from reference import KneserNey, corpora, stored_distribution, zipf_lines
 
 import nextword
 from nextword.corpus import open_corpus
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.files import parse_size
 from nextword.model.tables import parents
 from nextword.training import entropy_pruning
 from nextword.training.entropy_pruning import keep_worthier, ngram_worths
 from nextword.training.ingest import ingest
-from nextword.training.methods import METHODS
 from nextword.training.options import Options
 from nextword.training.pipeline import build_draft, count_corpus
+from nextword.training.smoothing.methods import METHODS
 
 LINES = zipf_lines(1500, 400)
 

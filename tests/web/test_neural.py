@@ -8,7 +8,7 @@ import uvicorn
 from playwright.sync_api import expect
 
 from nextword import Predictor
-from nextword.prediction.source import Rescorer
+from nextword.candidates.source import Rescorer
 from nextword.web import Site, create_app
 
 

@@ -20,7 +20,7 @@ def export_(
 ) -> None:
     """Write a model's n-grams as an ARPA file, for KenLM and speech toolkits."""
     predictor = open_predictor(path or model)
-    from nextword.model.arpa_export import export_arpa
+    from nextword.formats.arpa_export import export_arpa
 
     export_arpa(predictor.model, output)
     if not predictor.model.normalised:
@@ -36,7 +36,7 @@ def import_(
 ) -> None:
     """Make a model from an ARPA file."""
     start_numba()
-    from nextword.training.arpa_import import import_arpa
+    from nextword.formats.arpa_import import import_arpa
 
     predictor = import_arpa(arpa, output, bits=bits, lang=lang, encoding=encoding)
     print_facts(model_facts(predictor.model.describe()))

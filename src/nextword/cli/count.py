@@ -20,7 +20,7 @@ from nextword.cli.train import Order, Threads
 
 if TYPE_CHECKING:
     from nextword.corpus import Cleaning, Reading
-    from nextword.training.resources import Resources
+    from nextword.execution.resources import Resources
 
 
 @option_groups(reading=reading_options, cleaning=cleaning_options, resources=resource_options)

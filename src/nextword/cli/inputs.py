@@ -12,8 +12,8 @@ from nextword.cli.console import notify
 
 if TYPE_CHECKING:
     from nextword.corpus import Reading
+    from nextword.execution.resources import Resources
     from nextword.text.cleaning import Cleaning
-    from nextword.training.resources import Resources
 
 Command = Callable[..., None]
 
@@ -131,7 +131,7 @@ def resource_options(
     ] = None,
 ) -> "Resources":
     chosen = dict(locals())
-    from nextword.training.resources import Resources
+    from nextword.execution.resources import Resources
 
     return Resources(**chosen)
 

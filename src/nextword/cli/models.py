@@ -51,7 +51,7 @@ def open_predictor(
 def load_options(
     allow_offensive: bool, block: Path | None, allow: Path | None, neural: bool | str
 ) -> dict[str, Any]:
-    from nextword.prediction.user_lists import read_entries
+    from nextword.candidates.user_lists import read_entries
 
     # Read here rather than by `load`, so that a bundle carries the entries and not a path.
     lists = {"block": read_entries(block or ()), "allow": read_entries(allow or ())}

@@ -21,7 +21,7 @@ from nextword.cli.models import AsJson
 
 if TYPE_CHECKING:
     from nextword.corpus import Cleaning, Reading
-    from nextword.training.resources import Resources
+    from nextword.execution.resources import Resources
 
 OutputModel = Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")]
 Bits = Annotated[int, typer.Option(help="The width of stored values: 8, 16 or 32.")]

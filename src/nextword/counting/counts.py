@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from nextword.counting.partitions import map_partitions
 from nextword.counting.rows import RowLayout
 from nextword.counting.shards import Shard
-from nextword.counting.storage import Stored
 from nextword.counting.tally import MAX_TRACKED_COUNT, Tally, count_partition
 from nextword.counting.vocabulary import CorpusVocabulary
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.execution.storage import Stored
+from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
 from nextword.text.shapes import shapes_of
 from nextword.text.strings import Ids, Positions
@@ -105,7 +105,7 @@ def _join(
         np.cumsum(fanouts[:], out=starts[first + 1 : stop + 1])
         starts[first + 1 : stop + 1] += starts[first]
         first = stop
-        workspace.relieve()
+        workspace.page_out_if_needed()
     return CountedLevel(words, counts, adjusted, totals, starts, histogram)
 
 

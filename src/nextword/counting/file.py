@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from nextword.corpus.streams import Stream, explained
 from nextword.counting.shards import FORM_MASK, Shard
-from nextword.counting.storage import Store
 from nextword.errors import NextwordError
+from nextword.execution.storage import Store
 from nextword.model.tables import MAX_ORDER
 from nextword.text.characters import Bytes
 from nextword.text.shapes import CAPITALS

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextword.counting.memory import MB
 from nextword.counting.rows import (
     Partitioning,
     RowLayout,
@@ -21,9 +20,10 @@ from nextword.counting.rows import (
 )
 from nextword.counting.shards import Shard
 from nextword.counting.sorting import merge_equal_rows
-from nextword.counting.storage import Stored
 from nextword.counting.vocabulary import CorpusVocabulary
-from nextword.counting.workspace import Result, Workspace
+from nextword.execution.memory import MB
+from nextword.execution.storage import Stored
+from nextword.execution.workspace import Result, Workspace
 from nextword.text.strings import Positions
 
 ROW_BYTES = 150

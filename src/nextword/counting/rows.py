@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from nextword.bits import Cells, width_for
 from nextword.counting.shards import FORM_MASK, SHOWS_CASE, SavedRows, Shard
-from nextword.counting.storage import Store, Stored
 from nextword.counting.vocabulary import Renumbering
+from nextword.execution.storage import Store, Stored
 from nextword.kernels import kernel
 from nextword.text.characters import Bytes
 from nextword.text.strings import Ids, Positions

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.counting.storage import Store, Stored
+from nextword.execution.storage import Store, Stored
 from nextword.kernels import inner_kernel, kernel
 from nextword.text.characters import LOWER, UPPER, Bytes, character_at
 from nextword.text.strings import Ids, Positions, Strings, number_spans

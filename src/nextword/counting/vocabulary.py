@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.counting.shards import FORM_MASK, Shard
-from nextword.counting.storage import Stored
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.execution.storage import Stored
+from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
 from nextword.text.characters import Bytes, fold, tidy
 from nextword.text.shapes import SMALL, shapes_of
@@ -84,7 +84,7 @@ def merge_forms(shards: Sequence[Shard], workspace: Workspace) -> MergedForms:
                 spare = workspace.memory.provide(size, spare, purpose)
             except NextwordError:
                 raise workspace.memory.refusal(whole, spare, purpose, advice) from None
-        workspace.relieve()
+        workspace.page_out_if_needed()
     return merged
 
 

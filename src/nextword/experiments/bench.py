@@ -11,8 +11,8 @@ from typing import NamedTuple
 from nextword.corpus import Cleaning, Corpus, Inputs, Reading, open_corpus
 from nextword.corpus.opening import open_found
 from nextword.corpus.reading import MIXED
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.execution.workspace import Workspace
 from nextword.experiments.lines import Lines
 from nextword.outputs import Output
 from nextword.prediction.predictor import Predictor

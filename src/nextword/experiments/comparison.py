@@ -17,8 +17,8 @@ from nextword.files import PathLike
 from nextword.prediction.predictor import Predictor
 from nextword.progress import Progress, silent
 from nextword.training.commands import as_arguments
-from nextword.training.methods import METHODS
-from nextword.training.options import Options, check_whole, sort_options
+from nextword.training.options import Options, check_whole, split_options
+from nextword.training.smoothing.methods import METHODS
 
 CLASSIFIER_WORDS = 100_000
 SLOW_TEST_WORDS = 4_000
@@ -78,7 +78,7 @@ def compare(
 
     The options are those of `train`, and hold for every row. `chart` names a PNG, SVG or PDF file.
     """
-    reading, cleaning, chosen = sort_options("compare", options, Reading, Cleaning, Options)
+    reading, cleaning, chosen = split_options("compare", options, Reading, Cleaning, Options)
     check_whole("number of test words", test_words, 1)
     if chosen.method != Options.method:
         raise NextwordError("compare() tries every method, so it takes none.")

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from nextword.corpus import Corpus
 from nextword.corpus.lines import line_ends
 from nextword.counting.holdout import line_lots
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.execution.workspace import Workspace
 from nextword.text.strings import Positions, Strings
 from nextword.training.ingest import describe_sources, joined_blocks
 

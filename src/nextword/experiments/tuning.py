@@ -25,8 +25,8 @@ from nextword.experiments.results import (
 from nextword.files import PathLike
 from nextword.progress import Progress, silent
 from nextword.training.commands import changed_options, train_command
-from nextword.training.methods import METHODS
-from nextword.training.options import Options, check_whole, sort_options
+from nextword.training.options import Options, check_whole, split_options
+from nextword.training.smoothing.methods import METHODS
 
 ORDERS = (2, 3, 4, 5)
 PRUNINGS = ("0", "0,0,1", "0,1,2")
@@ -76,7 +76,7 @@ def tune(
     It works on a sample of `max_words`, and tests on `test_words` from all folds together. The
     options are those of `train`. `chart` names a PNG, SVG or PDF file.
     """
-    reading, cleaning, chosen = sort_options("tune", options, Reading, Cleaning, Options)
+    reading, cleaning, chosen = split_options("tune", options, Reading, Cleaning, Options)
     check_whole("number of folds", folds, 2, LEAST_LINES)
     check_whole("number of words to tune on", max_words, 1000)
     check_whole("number of test words", test_words, 1)

@@ -41,7 +41,7 @@ def gather_figures(study: Study, inputs: Inputs, reading: Reading, cleaning: Cle
     views: list[Figures] = [{} for _ in study.views]
     for done, section in enumerate(_SECTIONS):
         study.workspace.progress("Measuring", done / len(_SECTIONS))
-        study.workspace.relieve()
+        study.workspace.page_out_if_needed()
         for view, own in zip(views, section(study), strict=True):
             view.update(own)
     figures = {

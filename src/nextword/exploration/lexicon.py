@@ -7,7 +7,7 @@ import Stemmer
 from numpy.typing import NDArray
 
 from nextword.counting.vocabulary import VocabularyLimits, build_vocabulary
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.exploration.frequencies import Counts
 from nextword.exploration.survey import Survey
 from nextword.kernels import kernel

@@ -16,7 +16,7 @@ from nextword.counting.partitions import Partition, map_partitions
 from nextword.counting.rows import RowLayout
 from nextword.counting.sorting import sort_rows
 from nextword.counting.tally import Tally, count_sorted
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.exploration.frequencies import Counts, histogram, top
 from nextword.exploration.lexicon import Flags, Lexicon
 from nextword.exploration.survey import Survey

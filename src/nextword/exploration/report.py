@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from nextword.corpus import Cleaning, Inputs, Reading
+from nextword.execution.resources import Resources
 from nextword.exploration.figures import gather_figures
 from nextword.exploration.frequencies import Figures
 from nextword.exploration.options import ReportOptions
@@ -15,8 +16,7 @@ from nextword.files import PathLike
 from nextword.outputs import Output
 from nextword.progress import Progress, silent
 from nextword.training.inputs import open_inputs
-from nextword.training.options import Options, sort_options
-from nextword.training.resources import Resources
+from nextword.training.options import Options, split_options
 
 
 class Report:
@@ -74,7 +74,7 @@ def explore(
     The options are the fields of `ReportOptions`, `Reading` and `Cleaning`, named as on the
     command line.
     """
-    reading, cleaning, chosen = sort_options("explore", options, Reading, Cleaning, ReportOptions)
+    reading, cleaning, chosen = split_options("explore", options, Reading, Cleaning, ReportOptions)
     resources = Resources(memory=memory, scratch=scratch)
     outputs = [] if output is None else [Output(output, Kind.REPORT)]
     outputs += [] if tables is None else table_outputs(tables).values()

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from nextword.corpus import Corpus
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.execution.workspace import Workspace
 from nextword.exploration.frequencies import Spectrum, top
 from nextword.exploration.lexicon import Lexicon
 from nextword.exploration.ngrams import Ngrams, gather_ngrams

@@ -12,7 +12,7 @@ from nextword.bits import Cells
 from nextword.corpus import Corpus
 from nextword.corpus.filters import line_digests
 from nextword.counting.shards import Shard, tokenize_block
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.exploration.frequencies import histogram, top
 from nextword.exploration.parts import Part
 from nextword.text.characters import Bytes

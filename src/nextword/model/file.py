@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.errors import NextwordError
+from nextword.execution.allocator import IN_MEMORY, Allocator
 from nextword.file_kinds import MODEL_SIGNATURE, Kind
 from nextword.files import PathLike
 from nextword.model.loading import load_content
 from nextword.model.pages import DamagedModelError, Pages, check_cells, fill_checksums, pages_for
-from nextword.model.room import IN_MEMORY, Room
 from nextword.outputs import Output
 
 FORMAT_VERSION = 1
@@ -30,19 +30,19 @@ _TYPE_NAMES = {np.dtype(code): name for name, code in _TYPES.items()}
 
 
 def encode_file(
-    settings: Mapping[str, Any], arrays: Arrays, room: Room = IN_MEMORY
+    settings: Mapping[str, Any], arrays: Arrays, allocator: Allocator = IN_MEMORY
 ) -> NDArray[np.uint64]:
     """Return the bytes of a model file. `settings` may be anything that JSON can hold."""
     parts, covered = _lay_out(settings, arrays)
-    cells, at = room.zeros(covered + pages_for(covered), np.uint64), 0
+    cells, at = allocator.zeros(covered + pages_for(covered), np.uint64), 0
     for array in parts:
         values = array.ravel()
         target = cells.view(np.uint8)[at : at + values.nbytes].view(values.dtype)
-        for part in room.slices(len(values)):
+        for part in allocator.slices(len(values)):
             target[part] = values[part]
         at += values.nbytes
     pages = Pages(cells, np.zeros(pages_for(covered), np.uint8))
-    for part in room.slices(covered):
+    for part in allocator.slices(covered):
         fill_checksums(pages, part.start, part.stop)
     return cells
 
@@ -67,9 +67,9 @@ def _lay_out(settings: Mapping[str, Any], arrays: Arrays) -> tuple[list[NDArray[
         page_count = pages_for(covered)
 
 
-def write_file(path: PathLike, cells: NDArray[np.uint64], room: Room = IN_MEMORY) -> None:
+def write_file(path: PathLike, cells: NDArray[np.uint64], allocator: Allocator = IN_MEMORY) -> None:
     with Output(path, Kind.MODEL).open() as file:
-        for part in room.slices(len(cells)):
+        for part in allocator.slices(len(cells)):
             file.write(cells[part].data)
 
 

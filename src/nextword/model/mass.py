@@ -26,7 +26,7 @@ from nextword.model.trie import (
 LN_10 = math.log(10)
 
 
-class Offer(NamedTuple):
+class AllowedWords(NamedTuple):
     """The words that may be offered, and the sums that depend on that."""
 
     offerable: Flags
@@ -36,22 +36,22 @@ class Offer(NamedTuple):
     """0 until known. Threads that race to fill one write the same number."""
 
     @staticmethod
-    def of(trie: Trie, offerable: Flags) -> "Offer":
+    def of(trie: Trie, offerable: Flags) -> "AllowedWords":
         blocks = int((trie.levels["count"] // BLOCK).sum())
-        return Offer(offerable, _unigram_sums(trie, offerable), np.zeros(blocks))
+        return AllowedWords(offerable, _unigram_sums(trie, offerable), np.zeros(blocks))
 
 
 @kernel
 def offerable_mass(
-    trie: Trie, matches: Records, offer: Offer, first_word: int, stop_word: int
+    trie: Trie, matches: Records, allowed: AllowedWords, first_id: int, end_id: int
 ) -> float:
-    unigrams = offer.unigram_sums[stop_word] - offer.unigram_sums[first_word]
+    unigrams = allowed.unigram_sums[end_id] - allowed.unigram_sums[first_id]
     mass: float = unigrams * math.exp(LN_10 * matches[0].weight)
     for depth in range(1, len(matches)):
         match = matches[depth]
-        first = lower_bound(trie, depth, match.first, match.stop, first_word)
-        stop = lower_bound(trie, depth, first, match.stop, stop_word)
-        mass += _added_by_range(trie, matches, offer, depth, first, stop) * math.exp(
+        first = lower_bound(trie, depth, match.first, match.stop, first_id)
+        stop = lower_bound(trie, depth, first, match.stop, end_id)
+        mass += _added_by_range(trie, matches, allowed, depth, first, stop) * math.exp(
             LN_10 * match.weight
         )
     return mass
@@ -59,31 +59,33 @@ def offerable_mass(
 
 @inner_kernel
 def _added_by_range(
-    trie: Trie, matches: Records, offer: Offer, depth: int, first: int, stop: int
+    trie: Trie, matches: Records, allowed: AllowedWords, depth: int, first: int, stop: int
 ) -> float:
     first_block, stop_block = -(-first // BLOCK), stop // BLOCK
     if first_block >= stop_block:
-        return _added(trie, matches, offer, depth, first, stop)
-    added = _added(trie, matches, offer, depth, first, first_block * BLOCK)
-    added += _added(trie, matches, offer, depth, stop_block * BLOCK, stop)
+        return _added(trie, matches, allowed, depth, first, stop)
+    added = _added(trie, matches, allowed, depth, first, first_block * BLOCK)
+    added += _added(trie, matches, allowed, depth, stop_block * BLOCK, stop)
     offset = trie.levels[depth].first_block
     for block in range(first_block, stop_block):
-        known = offer.block_sums[np.uint64(offset + block)]
+        known = allowed.block_sums[np.uint64(offset + block)]
         if known == 0:
             known = (
-                _added(trie, matches, offer, depth, block * BLOCK, (block + 1) * BLOCK) or 1e-300
+                _added(trie, matches, allowed, depth, block * BLOCK, (block + 1) * BLOCK) or 1e-300
             )
-            offer.block_sums[offset + block] = known
+            allowed.block_sums[offset + block] = known
         added += known
     return added
 
 
 @inner_kernel
-def _added(trie: Trie, matches: Records, offer: Offer, depth: int, first: int, stop: int) -> float:
+def _added(
+    trie: Trie, matches: Records, allowed: AllowedWords, depth: int, first: int, stop: int
+) -> float:
     added = 0.0
     for position in range(first, stop):
         word = word_at(trie, depth, position)
-        if offer.offerable[word]:
+        if allowed.offerable[word]:
             backed_off = matches[depth].backoff + look_up(trie, matches, word, depth - 1)[0]
             added += math.exp(LN_10 * probability_at(trie, depth, position))
             added -= math.exp(LN_10 * backed_off)

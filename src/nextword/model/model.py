@@ -5,11 +5,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from nextword.execution.allocator import IN_MEMORY, Allocator
 from nextword.files import PathLike
 from nextword.model.cleaning import open_cleaner
 from nextword.model.file import ModelFile, encode_file, file_size, write_file
 from nextword.model.packing import open_trie, unpack_trie
-from nextword.model.room import IN_MEMORY, Room
 from nextword.model.tables import Table
 from nextword.model.vocabulary import Vocabulary
 
@@ -59,7 +59,7 @@ class Model:
 
 
 @dataclass
-class Draft:
+class ModelContents:
     """The contents of a model that is not yet written. Optional parts add their own entries."""
 
     settings: dict[str, Any] = field(default_factory=dict)
@@ -70,11 +70,11 @@ class Draft:
         """The bytes of its file."""
         return file_size(self.settings, self.arrays)
 
-    def open(self, room: Room = IN_MEMORY) -> Model:
-        return Model(ModelFile(encode_file(self.settings, self.arrays, room), "The new model"))
+    def open(self, allocator: Allocator = IN_MEMORY) -> Model:
+        return Model(ModelFile(encode_file(self.settings, self.arrays, allocator), "The new model"))
 
-    def write(self, path: PathLike, room: Room = IN_MEMORY) -> Model:
-        cells = encode_file(self.settings, self.arrays, room)
-        write_file(path, cells, room)
+    def write(self, path: PathLike, allocator: Allocator = IN_MEMORY) -> Model:
+        cells = encode_file(self.settings, self.arrays, allocator)
+        write_file(path, cells, allocator)
         # The room has already found a place for these bytes. Reading them back would need another.
         return Model(ModelFile(cells, str(path)))

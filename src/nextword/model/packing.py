@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from nextword.bits import Cells, cells_for, pack_into, unpack, width_for
 from nextword.errors import NextwordError
+from nextword.execution.allocator import IN_MEMORY, Allocator
 from nextword.model.file import ModelFile
-from nextword.model.room import IN_MEMORY, Room
 from nextword.model.tables import MAX_ORDER, NEVER, Floats, Table
 from nextword.model.trie import BLOCK, LEVEL, Trie, tier_sizes
 
@@ -23,14 +23,14 @@ def check_bits_option(bits: int) -> None:
 
 
 def pack_trie(
-    tables: Sequence[Table], bits: int, room: Room = IN_MEMORY
+    tables: Sequence[Table], bits: int, allocator: Allocator = IN_MEMORY
 ) -> tuple[list[dict[str, Any]], dict[str, Cells]]:
     """Return a description of each level, and the arrays of all."""
 
     def pack_level(level: int) -> Packed:
-        return _pack_level(tables, level, bits, room)
+        return _pack_level(tables, level, bits, allocator)
 
-    levels = list(room.stream(pack_level, range(len(tables))))
+    levels = list(allocator.stream(pack_level, range(len(tables))))
     arrays = {
         f"{order}.{name}": cells
         for order, (_, named) in enumerate(levels, 1)
@@ -39,12 +39,12 @@ def pack_trie(
     return [description for description, _ in levels], arrays
 
 
-def _pack_level(tables: Sequence[Table], level: int, bits: int, room: Room) -> Packed:
+def _pack_level(tables: Sequence[Table], level: int, bits: int, allocator: Allocator) -> Packed:
     """Go through a table by slices twice: for the sizes and scales, and then to pack."""
     table, counts = tables[level], [len(table.probabilities) for table in tables]
     count, contexts = counts[level], 0
     extremes, backoff_extremes = [], []
-    for part in room.slices(count):
+    for part in allocator.slices(count):
         backoffs = table.backoffs[part][_are_contexts(table, part)]
         contexts += len(backoffs)
         extremes += _extremes(table.probabilities[part])
@@ -52,10 +52,10 @@ def _pack_level(tables: Sequence[Table], level: int, bits: int, room: Room) -> P
     scale, backoff_scale = _Scale.spanning(extremes, bits), _Scale.spanning(backoff_extremes, bits)
 
     sizes = level_cells(counts, level, contexts, bits)
-    arrays = {name: room.zeros(size, np.uint64) for name, size in sizes.items()}
-    maxima, rank = room.zeros(count // BLOCK, np.uint32), 0
+    arrays = {name: allocator.zeros(size, np.uint64) for name, size in sizes.items()}
+    maxima, rank = allocator.zeros(count // BLOCK, np.uint32), 0
     start_bits = width_for(int(table.starts[-1]))
-    for part in room.slices(count):
+    for part in allocator.slices(count):
         codes, is_context = scale.encode(table.probabilities[part]), _are_contexts(table, part)
         own = np.flatnonzero(is_context)
         if level:
@@ -69,7 +69,7 @@ def _pack_level(tables: Sequence[Table], level: int, bits: int, room: Room) -> P
         pack_into(arrays["backoffs"], rank, backoff_scale.encode(table.backoffs[part][own]), bits)
         rank += len(own)
     pack_into(arrays["starts"], rank, table.starts[-1:], start_bits)
-    _pack_tiers(maxima, arrays["maxima"], bits, room)
+    _pack_tiers(maxima, arrays["maxima"], bits, allocator)
     description = {
         "ngrams": count,
         "contexts": contexts,
@@ -129,11 +129,11 @@ def _block_maxima(codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
     return blocks
 
 
-def _pack_tiers(tier: NDArray[np.uint32], cells: Cells, bits: int, room: Room) -> None:
+def _pack_tiers(tier: NDArray[np.uint32], cells: Cells, bits: int, allocator: Allocator) -> None:
     packed = 0
     while len(tier):
-        above = room.zeros(len(tier) // BLOCK, np.uint32)
-        for part in room.slices(len(tier)):
+        above = allocator.zeros(len(tier) // BLOCK, np.uint32)
+        for part in allocator.slices(len(tier)):
             pack_into(cells, packed + part.start, tier[part], bits)
             above[part.start // BLOCK : part.stop // BLOCK] = _block_maxima(tier[part])
         tier, packed = above, packed + len(tier)

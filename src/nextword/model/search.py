@@ -14,19 +14,19 @@ Flags = NDArray[np.bool_]
 
 @kernel
 def best_words(
-    trie: Trie, matches: Records, offerable: Flags, first_word: int, stop_word: int, count: int
+    trie: Trie, matches: Records, offerable: Flags, first_id: int, end_id: int, count: int
 ) -> tuple[Ids, NDArray[np.float64]]:
-    """Return up to `count` offerable words from `first_word` up to `stop_word`, likeliest first.
+    """Return up to `count` offerable words from `first_id` up to `end_id`, likeliest first.
 
     Their log10 probabilities come second. Ties go to the lower id. A heap holds ranges of entries,
     each under its best one; taking an entry leaves the ranges on either side of it.
     """
-    count = max(0, min(count, stop_word - first_word))
+    count = max(0, min(count, end_id - first_id))
     words, scores = np.empty(count, np.uint32), np.empty(count)
     heap = [_candidate(trie, matches, 0, 0, 1) for _ in range(0)]
     for depth, match in enumerate(matches):
-        first = lower_bound(trie, depth, match.first, match.stop, first_word)
-        stop = lower_bound(trie, depth, first, match.stop, stop_word)
+        first = lower_bound(trie, depth, match.first, match.stop, first_id)
+        stop = lower_bound(trie, depth, first, match.stop, end_id)
         if first < stop:
             heapq.heappush(heap, _candidate(trie, matches, depth, first, stop))
     found = 0

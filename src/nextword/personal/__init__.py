@@ -1,1 +1,1 @@
-"""The user's own words and phrases: what is learned from a text, and the file that keeps it."""
+"""One user's words: what a text teaches, the file that keeps it, and how it is mixed in."""

@@ -1,1 +1,1 @@
-"""From typed text to suggestions: candidates, then ranking, then filtering and casing."""
+"""From typed text to suggestions: the stack of sources, one filter, and casing."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from nextword.prediction.cursor import Cursor
+from nextword.candidates.cursor import Cursor
 from nextword.text.sentences import starts_sentence
 from nextword.text.shapes import capitalise
 

@@ -12,13 +12,13 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.candidates.cursor import Cursor
+from nextword.candidates.engine import Engine
+from nextword.candidates.source import Candidate
 from nextword.kernels import kernel
-from nextword.model.mass import Offer, offerable_mass
+from nextword.model.mass import AllowedWords, offerable_mass
 from nextword.model.trie import Trie, look_up, match_history
 from nextword.model.vocabulary import WordIndex, prefix_range
-from nextword.prediction.cursor import Cursor
-from nextword.prediction.engine import Engine
-from nextword.prediction.source import Candidate
 from nextword.text.characters import character_at, encode, fold
 from nextword.text.spacing import awaits_word
 from nextword.text.strings import Ids, Strings
@@ -46,7 +46,7 @@ _PRIOR = 10.0
 class Letters:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._vocabulary = engine, engine.model.vocabulary
-        allowed = np.flatnonzero(engine.ngrams.offer.offerable)
+        allowed = np.flatnonzero(engine.ngrams.allowed.offerable)
         self._spelling = _SpellingModel(self._vocabulary.words.take(allowed))
         ids = self._vocabulary.ids(Strings.of(_AFTER_WORD + _BEFORE_WORD))
         self._after_word = np.append(ids[: len(_AFTER_WORD)], np.uint32(END))
@@ -106,10 +106,10 @@ class Letters:
         model, prefix_bytes = self._engine.model, len(encode(typed))
         spans, rests, mass = _unlisted_masses(
             model.trie,
-            self._engine.ngrams.offer,
+            self._engine.ngrams.allowed,
             self._vocabulary.index,
             cursor.history,
-            (cursor.first_word, cursor.stop_word, prefix_bytes),
+            (cursor.first_id, cursor.end_id, prefix_bytes),
             self._vocabulary.ids(folded),
         )
         unlisted = max(1 - sum(share for _, share in candidates), 0) / float(rests.sum() or 1)
@@ -173,7 +173,7 @@ class _SpellingModel:
 @kernel
 def _unlisted_masses(
     trie: Trie,
-    offer: Offer,
+    allowed: AllowedWords,
     index: WordIndex,
     history: Ids,
     fitting: tuple[int, int, int],
@@ -195,8 +195,8 @@ def _unlisted_masses(
         is_whole = stop == index.offsets[first + 1]
         group_end = prefix_range(index, index.text, index.offsets[first], stop)[1]
         group_end = first + 1 if is_whole else max(group_end, first + 1)
-        if offer.unigram_sums[group_end] > offer.unigram_sums[first]:
-            mass = offerable_mass(trie, matches, offer, first, group_end)
+        if allowed.unigram_sums[group_end] > allowed.unigram_sums[first]:
+            mass = offerable_mass(trie, matches, allowed, first, group_end)
             total += mass
             for word in listed:
                 if first <= word < group_end:

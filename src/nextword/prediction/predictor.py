@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from nextword.candidates.engine import Engine
+from nextword.candidates.filtering import WordFilter
 from nextword.files import PathLike
 from nextword.model.model import Model
-from nextword.prediction.engine import Engine
-from nextword.prediction.filtering import WordFilter
 from nextword.prediction.selection import Selection
 from nextword.prediction.session import Session
 from nextword.prediction.suggester import Suggester

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Set
 
-from nextword.prediction.cursor import Cursor
-from nextword.prediction.filtering import WordFilter
-from nextword.prediction.source import Candidate, CandidateSource
+from nextword.candidates.cursor import Cursor
+from nextword.candidates.filtering import WordFilter
+from nextword.candidates.source import Candidate, CandidateSource
 from nextword.text.characters import fold
 
 UserVerdict = Callable[[str], bool | None]

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Self
 
+from nextword.candidates.engine import Engine
+from nextword.candidates.source import CandidateSource
 from nextword.errors import NextwordError
 from nextword.files import PathLike
 from nextword.personal.dictionary import Dictionary, Entry
 from nextword.personal.lessons import Lesson
-from nextword.prediction.engine import Engine
+from nextword.personal.mixing import PersonalWords
+from nextword.personal.replacements import Replacements
 from nextword.prediction.passed import PassedWords
-from nextword.prediction.personal import PersonalWords
-from nextword.prediction.replacements import Replacements
 from nextword.prediction.selection import Selection
-from nextword.prediction.source import CandidateSource
 from nextword.prediction.stack import stack_sources
 from nextword.prediction.suggester import Suggester, checked_text
 from nextword.prediction.suggestion import Suggestion

@@ -1,14 +1,14 @@
 """The order of the sources of candidates. A new source is added here."""
 
-from nextword.prediction.engine import Engine
-from nextword.prediction.expansions import Expansions
-from nextword.prediction.following import FollowingText
-from nextword.prediction.neural import open_neural_mixture
-from nextword.prediction.personal import PersonalMixture, PersonalWords
-from nextword.prediction.ranker.source import Ranker, has_ranker
-from nextword.prediction.replacements import Replacements
-from nextword.prediction.source import CandidateSource
-from nextword.prediction.typos.corrections import Corrections
+from nextword.candidates.engine import Engine
+from nextword.candidates.following import FollowingText
+from nextword.candidates.neural import open_neural_mixture
+from nextword.candidates.ranker.source import Ranker, has_ranker
+from nextword.candidates.source import CandidateSource
+from nextword.candidates.typos.corrections import Corrections
+from nextword.personal.expansions import Expansions
+from nextword.personal.mixing import PersonalMixture, PersonalWords
+from nextword.personal.replacements import Replacements
 
 
 def stack_sources(

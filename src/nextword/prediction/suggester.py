@@ -5,15 +5,15 @@ import operator
 from collections.abc import Iterable, Set
 from typing import Self
 
+from nextword.candidates.cursor import WINDOW, Cursor, read_cursor
+from nextword.candidates.engine import Engine
+from nextword.candidates.source import CandidateSource
 from nextword.errors import NextwordError
 from nextword.model.pages import DamagedModelError
 from nextword.prediction.casing import casing_at
-from nextword.prediction.cursor import WINDOW, Cursor, read_cursor
-from nextword.prediction.engine import Engine
 from nextword.prediction.letters import LISTED_WORDS, Letters
 from nextword.prediction.phrases import FIRST_WORDS, best_phrases
 from nextword.prediction.selection import Selection
-from nextword.prediction.source import CandidateSource
 from nextword.prediction.stack import stack_sources
 from nextword.prediction.suggestion import Suggestion
 

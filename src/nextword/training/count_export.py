@@ -13,18 +13,18 @@ from nextword.counting.partitions import Partition, map_partitions
 from nextword.counting.rows import RowLayout
 from nextword.counting.shards import FORM_MASK, Shard
 from nextword.counting.sorting import merge_equal_rows
-from nextword.counting.storage import Store
 from nextword.counting.tally import unpack_fields
 from nextword.counting.vocabulary import Renumbering, VocabularyLimits, merge_forms, number_words
+from nextword.execution.resources import Resources
+from nextword.execution.storage import Store
 from nextword.file_kinds import Kind
 from nextword.files import PathLike
 from nextword.outputs import Output
 from nextword.progress import Progress, silent
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, MARKERS
-from nextword.training.options import Options, sort_options
+from nextword.training.options import Options, split_options
 from nextword.training.ranker.lines import draw_lines
-from nextword.training.resources import Resources
 from nextword.training.saved_counts import open_material, origin_of, refuse_whole_corpus_cleaning
 
 _SAMPLE_WORDS, _MAX_SAMPLE_SHARE = 5_000_000, 0.25
@@ -59,7 +59,7 @@ def count(
     With `ranker` it keeps a sample of the lines. The options are the fields of `Reading`,
     `Cleaning` and `Resources`, named as on the command line.
     """
-    reading, cleaning, resources = sort_options("count", options, Reading, Cleaning, Resources)
+    reading, cleaning, resources = split_options("count", options, Reading, Cleaning, Resources)
     chosen = Options(order=order, seed=reading.seed, threads=threads)
     refuse_whole_corpus_cleaning(cleaning, "count files")
     counts = Output(output, Kind.COUNTS)

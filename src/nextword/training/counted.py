@@ -8,7 +8,7 @@ import numpy as np
 from nextword.counting.counts import CountedLevel
 from nextword.counting.shards import Shard
 from nextword.counting.vocabulary import CorpusVocabulary
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
 from nextword.text.strings import Ids, Positions
 

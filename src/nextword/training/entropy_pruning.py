@@ -15,18 +15,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.candidates.filtering import are_words
 from nextword.counting.counts import CountedLevel
-from nextword.counting.workspace import Workspace
+from nextword.execution.workspace import Workspace
 from nextword.kernels import inner_kernel, kernel
 from nextword.model.mass import LN_10
 from nextword.model.search import Flags
 from nextword.model.tables import Floats
-from nextword.prediction.filtering import are_words
 from nextword.text.strings import Ids, Positions
 from nextword.training.counted import Counted
-from nextword.training.kneser_ney import kneser_ney
-from nextword.training.smoothing import unadjusted
-from nextword.training.suffixes import copy_from_suffixes, link_suffixes
+from nextword.training.smoothing.common import unadjusted
+from nextword.training.smoothing.kneser_ney import kneser_ney
+from nextword.training.smoothing.suffixes import copy_from_suffixes, link_suffixes
 
 # Only likely words are ever shown, so entropy is weighted by this power of the probability. More
 # of it helps next words and hurts completions.

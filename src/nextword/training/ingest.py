@@ -9,11 +9,11 @@ import numpy as np
 
 from nextword.corpus import Corpus, Source
 from nextword.counting.holdout import split_block
-from nextword.counting.memory import MB
 from nextword.counting.shards import BYTES_TO_TOKENIZE, Shard, tokenize_block
-from nextword.counting.storage import Store, Stored
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.execution.memory import MB
+from nextword.execution.storage import Store, Stored
+from nextword.execution.workspace import Workspace
 
 _STAGE = "Reading"
 # Small files are read together, and on a cluster by one job.

@@ -11,7 +11,7 @@ from nextword.errors import NextwordError
 from nextword.files import parse_size
 from nextword.model.packing import check_bits_option
 from nextword.model.tables import MAX_ORDER
-from nextword.training.methods import METHODS
+from nextword.training.smoothing.methods import METHODS
 
 LARGE_CORPUS_WORDS = 3_000_000
 """Below this, a model of everything is small enough, and rare n-grams are most of what it knows."""
@@ -89,7 +89,7 @@ class Options:
         return VocabularyLimits(min_count, self.vocabulary_size, self.coverage)
 
 
-def sort_options(function: str, options: Mapping[str, Any], *kinds: Any) -> list[Any]:
+def split_options(function: str, options: Mapping[str, Any], *kinds: Any) -> list[Any]:
     """Return one of each dataclass in `kinds`, made from the keywords that are its fields."""
     names = [options.keys() & kind.__dataclass_fields__.keys() for kind in kinds]
     if unknown := set(options).difference(*names):

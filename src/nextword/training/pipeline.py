@@ -9,15 +9,16 @@ from typing import Any
 from nextword.corpus import Cleaning, Corpus, Inputs, Reading
 from nextword.counting.counts import count_ngrams
 from nextword.counting.shards import Shard
-from nextword.counting.storage import Stored
 from nextword.counting.vocabulary import CorpusVocabulary, merge_forms, number_words
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, score_lines
+from nextword.execution.resources import Resources
+from nextword.execution.storage import Stored
+from nextword.execution.workspace import Workspace
 from nextword.file_kinds import Kind
 from nextword.files import PathLike
 from nextword.model.cleaning import pack_cleaner
-from nextword.model.model import Draft, Model
+from nextword.model.model import Model, ModelContents
 from nextword.model.packing import pack_trie
 from nextword.model.vocabulary import pack_vocabulary
 from nextword.outputs import Output
@@ -26,13 +27,12 @@ from nextword.progress import Progress, silent
 from nextword.text.tokenizer import MARKERS
 from nextword.training.counted import Counted
 from nextword.training.ingest import Ingested, describe_sources
-from nextword.training.methods import METHODS
-from nextword.training.options import Options, sort_options
+from nextword.training.options import Options, split_options
 from nextword.training.ranker.fitting import RankerSize, fit_ranker
-from nextword.training.resources import Resources
 from nextword.training.saved_counts import open_material, refuse_whole_corpus_cleaning
 from nextword.training.sizing import Budget, fit_to_size, limit_vocabulary
-from nextword.training.suffixes import link_suffixes
+from nextword.training.smoothing.methods import METHODS
+from nextword.training.smoothing.suffixes import link_suffixes
 
 MAX_SCORED_HOLDOUT_BYTES = 300_000
 
@@ -55,7 +55,7 @@ def train(
     command line. With a `holdout`, the predictor's `holdout` has the figures for those lines.
     """
     kinds = (Reading, Cleaning, Options, Resources)
-    reading, cleaning, chosen, resources = sort_options("train", options, *kinds)
+    reading, cleaning, chosen, resources = split_options("train", options, *kinds)
     outcome = run_training(inputs, output, reading, chosen, progress, cleaning, resources)
     predictor = Predictor(outcome.model)
     predictor.holdout = outcome.holdout
@@ -89,7 +89,7 @@ def run_training(
 
 def build_ranked_draft(
     corpus: Corpus, text: Ingested, options: Options, workspace: Workspace
-) -> Draft:
+) -> ModelContents:
     """Return the model that `options` ask for: with a ranker, if it is wanted and helps."""
     if not options.ranker:
         return build_draft(corpus, text, options, workspace)
@@ -97,7 +97,9 @@ def build_ranked_draft(
     if isinstance(outcome, RankerSize):
         reserved, thresholds = outcome.bytes, options.thresholds(text.words)
 
-        def build(shards: list[Shard], vocabulary: CorpusVocabulary, runner: Workspace) -> Draft:
+        def build(
+            shards: list[Shard], vocabulary: CorpusVocabulary, runner: Workspace
+        ) -> ModelContents:
             counted = count_shards(shards, vocabulary, thresholds, runner)
             return compile_draft(corpus, counted, options, runner, reserved)
 
@@ -105,19 +107,19 @@ def build_ranked_draft(
         # This comes first: what fitting imports would take memory from counting.
         draft = build(text.shards, vocabulary, workspace)
         ranker = fit_ranker(text.shards, vocabulary, build, outcome, options.seed, workspace)
-        if isinstance(ranker, Draft):
-            return Draft(draft.settings | ranker.settings, draft.arrays | ranker.arrays)
+        if isinstance(ranker, ModelContents):
+            return ModelContents(draft.settings | ranker.settings, draft.arrays | ranker.arrays)
         if not options.max_bytes:
-            return Draft(draft.settings | {"ranker_left_out": ranker}, draft.arrays)
+            return ModelContents(draft.settings | {"ranker_left_out": ranker}, draft.arrays)
         outcome = ranker
     reason = {"ranker_left_out": outcome}
     draft = build_draft(corpus, text, options, workspace, reserved=2 * len(str(reason)))
-    return Draft(draft.settings | reason, draft.arrays)
+    return ModelContents(draft.settings | reason, draft.arrays)
 
 
 def build_draft(
     corpus: Corpus, text: Ingested, options: Options, workspace: Workspace, reserved: int = 0
-) -> Draft:
+) -> ModelContents:
     """Under a maximum size, `reserved` bytes are left for what will be added to the draft."""
     counted = count_corpus(corpus, text, options, workspace, reserved)
     return compile_draft(corpus, counted, options, workspace, reserved)
@@ -165,7 +167,7 @@ def count_shards(
 
 def compile_draft(
     corpus: Corpus, counted: Counted, options: Options, workspace: Workspace, reserved: int = 0
-) -> Draft:
+) -> ModelContents:
     """Smooth and pack counts, which are left as they are."""
     method, vocabulary = METHODS[options.method], counted.vocabulary
     smooth = method.prepare(counted, options.method_parameter)
@@ -184,14 +186,14 @@ def compile_draft(
     if method.parameter and options.method_parameter is not None:
         settings["parameter"] = {method.parameter.name: float(options.method_parameter)}
 
-    def build(kept: Counted) -> Draft:
+    def build(kept: Counted) -> ModelContents:
         tables = smooth(kept.levels, kept.suffixes, workspace)
         workspace.progress("Smoothing", 1)
         levels, arrays = pack_trie(tables, options.bits, workspace)
         del tables
         workspace.make_room()
         words = pack_vocabulary(vocabulary.words, vocabulary.spellings, kept.case_exceptions)
-        return Draft(settings | {"levels": levels}, arrays | words | corrections)
+        return ModelContents(settings | {"levels": levels}, arrays | words | corrections)
 
     if not options.max_bytes:
         return build(counted)

@@ -11,8 +11,8 @@ from nextword.corpus.opening import open_found
 from nextword.corpus.reading import MIXED
 from nextword.corpus.streams import NoTextError
 from nextword.counting.file import CountFile, Origin, is_count_file
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
+from nextword.execution.workspace import Workspace
 from nextword.outputs import Output
 from nextword.training.commands import as_arguments
 from nextword.training.ingest import Ingested, ingest

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nextword.counting.vocabulary import CorpusVocabulary
-from nextword.counting.workspace import Workspace
 from nextword.errors import NextwordError
-from nextword.model.model import Draft
+from nextword.execution.workspace import Workspace
+from nextword.model.model import ModelContents
 from nextword.model.tables import Floats
 from nextword.model.vocabulary import pack_vocabulary
 from nextword.text.shapes import NO_SHAPE
@@ -58,8 +58,11 @@ def limit_vocabulary(
 
 
 def fit_to_size(
-    counted: Counted, build: Callable[[Counted], Draft], budget: Budget, workspace: Workspace
-) -> Draft:
+    counted: Counted,
+    build: Callable[[Counted], ModelContents],
+    budget: Budget,
+    workspace: Workspace,
+) -> ModelContents:
     """Return what `build` makes of as many of the worthiest n-grams as fit.
 
     Every try is built and measured, so the result never rests on an estimate of its size.
@@ -68,7 +71,7 @@ def fit_to_size(
     exception_worths = _exception_worths(counted, worths)
     thresholds, stride = _thresholds(worths, workspace)
 
-    def attempt(step: int) -> tuple[Draft, int]:
+    def attempt(step: int) -> tuple[ModelContents, int]:
         least = thresholds[step]
         levels, suffixes = keep_worthier(counted.levels, worths, least, workspace)
         exceptions = counted.case_exceptions[exception_worths >= least]

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.counting.storage import Stored
+from nextword.candidates.cursor import read_cursor
+from nextword.candidates.ranker.features import FEATURES, FeatureInputs, shortlist, style_at
+from nextword.execution.storage import Stored
 from nextword.model.model import Model
 from nextword.model.search import Flags
 from nextword.model.tables import Floats
-from nextword.prediction.cursor import read_cursor
-from nextword.prediction.ranker.features import FEATURES, Sources, shortlist, style_at
 from nextword.text.characters import fold
 from nextword.text.strings import Strings
 
@@ -34,7 +34,7 @@ class Examples(NamedTuple):
 
 
 def make_examples(
-    lines: Sequence[str], model: Model, sources: Sources, seed: Sequence[int], *, thin: bool
+    lines: Sequence[str], model: Model, inputs: FeatureInputs, seed: Sequence[int], *, thin: bool
 ) -> Examples:
     """Stop before each word, and in some words after a few letters. `thin` samples the rows."""
     random, vocabulary = np.random.default_rng(seed), model.vocabulary
@@ -45,10 +45,10 @@ def make_examples(
     features, rights = [np.empty((0, FEATURES), np.float32)], [np.empty(0, np.bool_)]
     for word, target, typed in zip(found, targets.tolist(), letters.tolist(), strict=True):
         # Probabilities are among the words that could be offered, so others teach nothing.
-        for count in {0, min(typed, len(word[0]))} if sources.offer.offerable[target] else ():
+        for count in {0, min(typed, len(word[0]))} if inputs.allowed.offerable[target] else ():
             cursor = read_cursor(word.string[: word.start() + count], vocabulary.index)
-            span = cursor.first_word, cursor.stop_word
-            listed = shortlist(sources, cursor.history, *span, style_at(cursor), 0)
+            span = cursor.first_id, cursor.end_id
+            listed = shortlist(inputs, cursor.history, *span, style_at(cursor), 0)
             features.append(listed.features)
             rights.append(listed.words == target)
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from nextword.candidates.filtering import WordFilter
+from nextword.candidates.ranker.source import feature_inputs, pack_ranker
+from nextword.candidates.ranker.vectors import TABLES, WIDTH, assign_rows
 from nextword.counting.shards import Shard
 from nextword.counting.vocabulary import CorpusVocabulary
-from nextword.counting.workspace import Workspace
 from nextword.evaluation.perplexity import token_ids
-from nextword.model.mass import Offer
-from nextword.model.model import Draft, Model
-from nextword.prediction.filtering import WordFilter
-from nextword.prediction.ranker.source import feature_sources, pack_ranker
-from nextword.prediction.ranker.vectors import TABLES, WIDTH, assign_rows
+from nextword.execution.workspace import Workspace
+from nextword.model.mass import AllowedWords
+from nextword.model.model import Model, ModelContents
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import MARKERS
 from nextword.training.ranker.examples import Examples, make_examples
@@ -65,11 +65,11 @@ def _row_bytes(members: int) -> int:
 def fit_ranker(
     shards: list[Shard],
     vocabulary: CorpusVocabulary,
-    build: Callable[[list[Shard], CorpusVocabulary, Workspace], Draft],
+    build: Callable[[list[Shard], CorpusVocabulary, Workspace], ModelContents],
     size: RankerSize,
     seed: int,
     workspace: Workspace,
-) -> Draft | str:
+) -> ModelContents | str:
     """Return a ranker, or the reason why there is none.
 
     `build` makes n-grams as the final model will have them, but from the shards given. They and the
@@ -104,12 +104,12 @@ def fit_ranker(
     del divisions, rest
     for stored in vectors[1:]:  # As from a file, so that typing reuses the kernels compiled here.
         stored.flags.writeable = False
-    sources = feature_sources(model, Offer.of(model.trie, offerable), frequent, *vectors[1:])
+    inputs = feature_inputs(model, AllowedWords.of(model.trie, offerable), frequent, *vectors[1:])
 
     def examples(job: int) -> Examples:
         workspace.progress(_STAGE, job / _JOBS / 2)
         thin = job % _TRIAL_EVERY > 0
-        made = make_examples(lines[job::_JOBS], model, sources, [seed, job], thin=thin)
+        made = make_examples(lines[job::_JOBS], model, inputs, [seed, job], thin=thin)
         return made._replace(features=workspace.scratch.keep(made.features[:])[0])
 
     # Each job looks all over the model.
@@ -127,7 +127,7 @@ def fit_ranker(
         return "it did not help on the lines set aside"
     facts: dict[str, Any] = {"hits_without": trial.plain_hits, "hits": trial.ranked_hits}
     facts["tried_on"] = sum(int(part.moments.max(initial=-1)) + 1 for part in for_trial)
-    return Draft({"ranker": facts}, pack_ranker(frequent, vectors, network))
+    return ModelContents({"ranker": facts}, pack_ranker(frequent, vectors, network))
 
 
 def _counts_in(model: Model, lines: list[str]) -> np.ndarray:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.counting.shards import FORM_MASK, IS_ATTACHED, Shard
-from nextword.counting.storage import Store
 from nextword.counting.vocabulary import Renumbering
+from nextword.execution.storage import Store
 from nextword.kernels import kernel
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END, GAP, MARKERS

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.prediction.ranker.features import SHARE
-from nextword.prediction.ranker.network import HIDDEN, Network, chances
+from nextword.candidates.ranker.features import SHARE
+from nextword.candidates.ranker.network import HIDDEN, Network, chances
 from nextword.training.ranker.examples import Examples
 
 _STEPS, _BATCH, _RATE = 1500, 2048, 0.01

@@ -1,4 +1,4 @@
-"""Learning the word vectors of `prediction/ranker/vectors.py` by stochastic gradient descent.
+"""Learning the word vectors of `candidates/ranker/vectors.py` by stochastic gradient descent.
 
 At each word the task is to tell it from a few rivals, most of which follow the same previous word
 elsewhere. So the vectors spend nothing on what bigrams already know. Each member of the ensemble is
@@ -11,13 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextword.counting.shards import Shard
-from nextword.counting.vocabulary import Renumbering
-from nextword.counting.workspace import Workspace
-from nextword.kernels import inner_kernel, kernel, vector_kernel
-from nextword.model.search import Flags
-from nextword.model.tables import Floats
-from nextword.prediction.ranker.vectors import (
+from nextword.candidates.ranker.vectors import (
     ADD,
     KEEP,
     OUTPUT,
@@ -28,6 +22,12 @@ from nextword.prediction.ranker.vectors import (
     Rows,
     Vectors,
 )
+from nextword.counting.shards import Shard
+from nextword.counting.vocabulary import Renumbering
+from nextword.execution.workspace import Workspace
+from nextword.kernels import inner_kernel, kernel, vector_kernel
+from nextword.model.search import Flags
+from nextword.model.tables import Floats
 from nextword.text.strings import Positions
 from nextword.text.tokenizer import END
 
@@ -98,7 +98,7 @@ def learn_vectors(
 
     workspace.make_room()
     texts = [draw(member) for member in range(members)]
-    workspace.relieve()
+    workspace.page_out_if_needed()
     weights = np.stack(list(workspace.stream(learn, texts)), axis=2)
     scales = np.abs(weights).max(axis=(2, 3)) / 127
     codes = np.rint(weights / scales[:, :, None, None]).astype(np.int8, order="C")
@@ -116,7 +116,7 @@ def _shuffled_lines(
     job = partial(_draw_stretches, rows, share, seed)
     drawn = workspace.distribute(job, enumerate(shards), lambda item: item[1][0].bytes_to_scan)
     text, lengths = map(np.concatenate, zip(*drawn, strict=True))
-    workspace.relieve()
+    workspace.page_out_if_needed()
     bounds = np.append(0, np.cumsum(lengths))
     return _reorder(text, bounds, np.random.default_rng([*seed, 0, 1]).permutation(len(lengths)))
 

@@ -1,0 +1,1 @@
+"""Where words come from: the cursor, each source of candidates, and the words that are allowed."""

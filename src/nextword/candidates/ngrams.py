@@ -1,0 +1,106 @@
+"""Candidates from the n-gram model."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.candidates.cursor import Cursor, read_cursor
+from nextword.candidates.source import Candidate, CandidateSource
+from nextword.kernels import kernel
+from nextword.model.mass import LN_10, AllowedWords, offerable_mass
+from nextword.model.model import Model
+from nextword.model.search import Flags, best_words
+from nextword.model.trie import Trie, match_history, score_tokens
+from nextword.model.vocabulary import CaseExceptions, shape_after
+from nextword.text.characters import Bytes
+from nextword.text.shapes import reshape
+from nextword.text.strings import Ids
+from nextword.text.tokenizer import UNKNOWN
+
+
+class NgramSource(CandidateSource):
+    """The bottom of every stack. Its search skips the words that the filter always refuses."""
+
+    is_slow = False
+
+    def __init__(self, model: Model, offerable: Flags) -> None:
+        self._model = model
+        self.allowed = AllowedWords.of(model.trie, offerable)
+        self._spellings: dict[int, str] = {}
+
+    def interpret(self, cursor: Cursor) -> Cursor:
+        return cursor
+
+    def best(self, cursor: Cursor, count: int) -> list[Candidate]:
+        model = self._model
+        words, shapes, probabilities = _best(
+            model.trie,
+            self.allowed,
+            model.vocabulary.exceptions,
+            cursor.history,
+            cursor.first_id,
+            cursor.end_id,
+            count,
+        )
+        return self.spell_all(words, shapes, probabilities)
+
+    def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
+        return [
+            float(np.sum(self.token_scores(cursor, tokens))) - self.unknown_penalty(tokens)
+            for tokens in map(self.tokens, choices)
+        ]
+
+    def unknown_penalty(self, tokens: Ids) -> float:
+        """In log10: the unknown word stands for at least as many words as are known."""
+        return math.log10(len(self._model.vocabulary)) * tokens.tolist().count(UNKNOWN)
+
+    def word_mass(self, cursor: Cursor) -> float:
+        """Return the probability that one of the words that fit the cursor comes next."""
+        trie, span = self._model.trie, (cursor.first_id, cursor.end_id)
+        return min(
+            offerable_mass(trie, match_history(trie, cursor.history), self.allowed, *span), 1
+        )
+
+    def tokens(self, phrase: str) -> Ids:
+        model = self._model
+        tokens = read_cursor(phrase + " ", model.vocabulary.index, model.cleaner).history[1:]
+        return tokens if len(tokens) else np.array([UNKNOWN], np.uint32)
+
+    def token_scores(self, cursor: Cursor, tokens: Ids) -> NDArray[np.float64]:
+        history = cursor.history[-self._model.order :]
+        return score_tokens(self._model.trie, np.concatenate((history, tokens)))[len(history) :]
+
+    def spell_all(
+        self, words: Ids, shapes: Bytes, probabilities: NDArray[np.float64]
+    ) -> list[Candidate]:
+        spelled = map(self.spell, words.tolist(), shapes.tolist())
+        return list(zip(spelled, probabilities.tolist(), strict=True))
+
+    def spell(self, word: int, shape: int) -> str:
+        spelling = self._spellings.get(word)
+        if spelling is None:
+            spelling = self._spellings[word] = self._model.vocabulary.spelling(word)
+        return reshape(spelling, shape) if shape else spelling
+
+
+@kernel
+def _best(
+    trie: Trie,
+    allowed: AllowedWords,
+    exceptions: CaseExceptions,
+    history: Ids,
+    first_id: int,
+    end_id: int,
+    count: int,
+) -> tuple[Ids, Bytes, NDArray[np.float64]]:
+    matches = match_history(trie, history)
+    words, scores = best_words(trie, matches, allowed.offerable, first_id, end_id, count)
+    mass = offerable_mass(trie, matches, allowed, first_id, end_id)
+    shapes = np.empty(len(words), np.uint8)
+    for place, word in enumerate(words):
+        shapes[place] = shape_after(exceptions, history[-1], word)
+        probability = math.exp(LN_10 * scores[place])
+        scores[place] = probability / max(mass, probability)
+    return words, shapes, scores

@@ -1,0 +1,1 @@
+"""Moving models to and from the formats of other programs."""

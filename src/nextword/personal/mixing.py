@@ -1,0 +1,245 @@
+"""Mixing the user's own words and phrases into the candidates.
+
+Before the scores are scaled to sum to one, a word w has
+
+    score(w) = P_below(w) * preference(w) + unigram(w) + bigram(w) + trigram(w)
+
+    preference(w) = (the user's rate of w / the model's rate of w) ** _PREFERENCE
+    unigram(w)    = _UNIGRAM.most * (count(w) - _DISCOUNT) ** _DAMPING / (_UNIGRAM.half + N)
+    bigram(w)     = _BIGRAM.most * (count(v w) - _DISCOUNT) / (_BIGRAM.half + N(v))
+
+and likewise for trigrams. N is the sum of the user's counts, and N(v) of those after the word v.
+The constants are not fitted; `python -m benchmarks.learning` measures their effect.
+"""
+
+import functools
+import math
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nextword.candidates.cursor import Cursor
+from nextword.candidates.source import Candidate, CandidateSource, Rescorer
+from nextword.candidates.typos.speller import Speller
+from nextword.personal.counts import Followers
+from nextword.personal.dictionary import Changes, Dictionary, Entry
+from nextword.personal.lessons import LINE_START, as_context
+from nextword.text.characters import fold
+from nextword.text.offensive import bare_word
+from nextword.text.tokenizer import tokenize
+
+
+class _Weight(NamedTuple):
+    most: float
+    """What the user's counts weigh at most, beside the model's 1."""
+    half: float
+    """The number of sightings at which they weigh half of that."""
+
+
+_UNIGRAM, _BIGRAM, _TRIGRAM = _Weight(0.8, 2000.0), _Weight(0.18, 3.0), _Weight(0.3, 2.0)
+_DISCOUNT = 0.5
+_DAMPING = 0.3
+"""Below 1, because the model already knows where the commonest words go."""
+_PREFERENCE = 0.4
+_LEAST_RATE = 2e-6
+"""Added to both rates of the preference. The model's rates under this count as 0."""
+_SHARE_OF_AN_ADDED_WORD = 3e-4
+_LEAST_MASS = 1e-7
+_EXTRA_CANDIDATES = 3
+"""Asked of the source below, since the user's counts may lift a word into the best few."""
+_CONTEXT_CHARACTERS = 100
+_CACHE_SIZE = 8192
+
+
+class _Profile(NamedTuple):
+    """The parts of a word's score that do not depend on the context."""
+
+    folded: str
+    spelling: str
+    model_rate: float
+    preference: float
+    unigram: float
+
+
+class PersonalMixture(Rescorer):
+    """The source below is asked outside the lock, so that a slow answer holds up no other."""
+
+    def __init__(self, below: CandidateSource, words: "PersonalWords") -> None:
+        super().__init__(below)
+        self._words = words
+
+    def best(self, cursor: Cursor, count: int) -> list[Candidate]:
+        if not self._words.refresh():
+            return self.below.best(cursor, count)
+        found = self.below.best(cursor, count + _EXTRA_CANDIDATES)
+        with self._words.lock:
+            return self._words.mix(cursor, found, count)
+
+    def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
+        """Mix the first word of each choice. The source below judges the rest of a phrase."""
+        scores = self.below.score(cursor, choices)
+        if not self._words.refresh():
+            return scores
+        firsts = [next(iter(choice.split()), "") for choice in choices]
+        unmixed = self.below.score(cursor, firsts)
+        with self._words.lock:
+            return [
+                score - own + math.log10(self._words.mix_one(cursor, first, 10**own) or 1e-99)
+                for score, first, own in zip(scores, firsts, unmixed, strict=True)
+            ]
+
+
+class PersonalWords:
+    """A dictionary's counts in memory, since a keystroke cannot wait for a query."""
+
+    def __init__(self, dictionary: Dictionary, speller: Speller) -> None:
+        self.lock = threading.Lock()
+        """Guards the dictionary as well as these counts."""
+        self._dictionary, self._speller = dictionary, speller
+        self._model_rates: dict[str, float] = {}
+        self._tokens_of = functools.lru_cache(_CACHE_SIZE)(_tokens_of)
+        self._profile = functools.cache(self._compute_profile)
+        self._prefix_totals = functools.lru_cache(_CACHE_SIZE)(self._compute_prefix_totals)
+        self._clear()
+
+    def refresh(self) -> bool:
+        """Read what any process has changed in the dictionary. Tell whether it has words."""
+        with self.lock:
+            if self._dictionary.may_have_changed():
+                self._apply(self._dictionary.changes())
+            return bool(self._entries)
+
+    def is_blocked(self, folded: str) -> bool:
+        return bool(self._blocked) and not self._blocked.isdisjoint((folded, bare_word(folded)))
+
+    def is_added(self, folded: str) -> bool:
+        entry = self._entries.get(folded)
+        return entry is not None and entry.added
+
+    def mix(self, cursor: Cursor, candidates: list[Candidate], count: int) -> list[Candidate]:
+        """Return the best `count` among the candidates and the user's words that fit the cursor."""
+        prefix, model_mass, total, own_words = self._prefix_totals(
+            cursor.typed, cursor.first_id, cursor.end_id, count
+        )
+        profile, scores, spellings = self._profile, {}, {}
+        for spelling, share in candidates:
+            word, spellings[word], _, preference, unigram = profile(spelling)
+            probability = share * model_mass
+            scores[word] = probability * preference + unigram
+            total += probability * preference - probability
+
+        fitting = []
+        for followers, weight in self._contexts(cursor.before):
+            fitting_count, words = followers.best(prefix, count)
+            if not words:  # A longer context has no word that this one lacks.
+                break
+            total += weight * fitting_count
+            fitting.append((followers.weights, weight))
+            own_words = own_words + [
+                profile(self._entries[word].word) for word in words if word not in scores
+            ]
+        # A word that the source left out is less likely than its last, if it has any more.
+        ceiling = probability / 2 if len(candidates) > count else 0.0
+        for word, spelling, rate, preference, unigram in own_words:
+            if word not in scores:
+                scores[word] = (rate if rate < ceiling else ceiling) * preference + unigram
+                spellings[word] = spelling
+        for counts, weight in fitting:
+            for word in scores:
+                if word in counts:
+                    scores[word] += weight * counts[word]
+
+        listed = sum(scores.values())
+        if listed > total or (listed and not ceiling and len(scores) <= count):
+            total = listed
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+        return [(spellings[word], scores[word] / total) for word in best]
+
+    def mix_one(self, cursor: Cursor, spelling: str, probability: float) -> float:
+        """Return the score of a word, given its probability from the source below."""
+        word, _, _, preference, unigram = self._compute_profile(spelling)
+        contexts = self._contexts(cursor.before)
+        in_context = sum(weight * after.weights.get(word, 0.0) for after, weight in contexts)
+        return probability * preference + unigram + in_context
+
+    def _clear(self) -> None:
+        self._blocked: set[str] = set()
+        self._entries: dict[str, Entry] = {}
+        """By folded word, without the blocked ones."""
+        self._unigrams = Followers()
+        self._after: defaultdict[str, Followers] = defaultdict(Followers)
+        """By the one or two tokens before."""
+        self._sightings = _UNIGRAM.half
+        """The sum of all counts, plus `_UNIGRAM.half`."""
+        self._last_contexts: tuple[str, list[tuple[Followers, float]]] | None = None
+        self._tokens_of.cache_clear()
+
+    def _apply(self, changes: Changes) -> None:
+        if changes.is_everything:
+            self._clear()
+        elif not (changes.words or changes.phrases):
+            return
+        changed = {fold(entry.word): entry for entry in changes.words}
+        self._blocked.update(word for word, entry in changed.items() if entry.blocked)
+        changed = {word: entry for word, entry in changed.items() if not self.is_blocked(word)}
+        self._entries.update(changed)
+        self._sightings = _UNIGRAM.half + sum(entry.count for entry in self._entries.values())
+        for word, entry in changed.items():
+            bonus = _SHARE_OF_AN_ADDED_WORD * self._sightings if entry.added else 0.0
+            self._unigrams.put(word, max(entry.count - _DISCOUNT, 0) ** _DAMPING + bonus)
+        for earlier, previous, word, count in changes.phrases:
+            if word in self._entries:
+                context = f"{earlier} {previous}" if earlier else previous
+                self._after[context].put(word, count - _DISCOUNT)
+        if self._entries and not self._model_rates:
+            self._model_rates = self._speller.words_above(_LEAST_RATE)
+        self._profile.cache_clear()
+        self._prefix_totals.cache_clear()
+        self._last_contexts = None
+
+    def _compute_prefix_totals(
+        self, typed: str, first_id: int, end_id: int, count: int
+    ) -> tuple[str, float, float, list[_Profile]]:
+        """Return what `mix` needs to know of a prefix, whatever the context.
+
+        That is the folded prefix; the model's unigram probability of the words that begin with it;
+        that plus the user's unigram scores of such words; and the user's best `count` of them.
+        """
+        prefix = fold(typed)
+        model_mass = self._speller.probability(first_id, end_id) + _LEAST_MASS
+        own_count, words = self._unigrams.best(prefix, count)
+        best = [self._profile(self._entries[word].word) for word in words]
+        return prefix, model_mass, model_mass + own_count * _UNIGRAM.most / self._sightings, best
+
+    def _compute_profile(self, spelling: str) -> _Profile:
+        word = fold(spelling)
+        entry, model_rate = self._entries.get(word), self._model_rates.get(word, 0.0)
+        own_rate = entry.count / self._sightings if entry else 0.0
+        # In a small dictionary a missing word says little, so less is expected of it.
+        expected_rate = model_rate * (1 - _UNIGRAM.half / self._sightings)
+        preference = ((own_rate + _LEAST_RATE) / (expected_rate + _LEAST_RATE)) ** _PREFERENCE
+        unigram = self._unigrams.weights.get(word, 0.0) * _UNIGRAM.most / self._sightings
+        # The model knows better where a word takes a capital, unless the user has said.
+        spelling = entry.word if entry and entry.added else spelling
+        return _Profile(word, spelling, model_rate, preference, unigram)
+
+    def _contexts(self, before: str) -> list[tuple[Followers, float]]:
+        """Return the counts after the last token and after the last two, with their weights."""
+        if self._last_contexts and self._last_contexts[0] == before:
+            return self._last_contexts[1]
+        # From the text rather than from the model's ids, which the user's own words lack.
+        tokens: tuple[str, ...] = ("", LINE_START)
+        for chunk in before[-_CONTEXT_CHARACTERS:].rstrip(" ").rsplit(" ", 2)[-2:]:
+            tokens += self._tokens_of(chunk)
+        contexts = []
+        if pairs := self._after.get(tokens[-1]):
+            contexts.append((pairs, _BIGRAM.most / (_BIGRAM.half + pairs.total)))
+            if triples := self._after.get(f"{tokens[-2]} {tokens[-1]}"):
+                contexts.append((triples, _TRIGRAM.most / (_TRIGRAM.half + triples.total)))
+        self._last_contexts = before, contexts
+        return contexts
+
+
+def _tokens_of(chunk: str) -> tuple[str, ...]:
+    return tuple(map(as_context, tokenize(chunk)))

@@ -1,0 +1,87 @@
+"""What all smoothing methods share: each order is estimated from its counts and the order below."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextword.counting.counts import CountedLevel
+from nextword.execution.workspace import Workspace
+from nextword.model.tables import NEVER, Floats, Table
+from nextword.text.strings import Ids, Positions
+from nextword.text.tokenizer import START
+from nextword.training.smoothing.suffixes import copy_from_suffixes
+
+Parameters = NDArray[np.float64]
+
+
+class Step(NamedTuple):
+    """One order as a method's kernel sees it. The kernel fills `backoffs` and `probabilities`."""
+
+    starts: Positions
+    totals: Ids
+    backoffs: Floats
+    """These three have an entry for each context, and the next two one for each n-gram."""
+    counts: Ids
+    probabilities: Floats
+    """Until the kernel replaces it, the probability of the n-gram's suffix."""
+
+
+def estimate_tables(
+    levels: Sequence[CountedLevel],
+    suffixes: Sequence[Ids],
+    workspace: Workspace,
+    *,
+    unigrams: NDArray[np.float64],
+    estimate: Callable[[Step, Parameters, int, int], None],
+    parameters: Sequence[Parameters],
+) -> list[Table]:
+    """Run a kernel over ranges of contexts, on the adjusted counts and each order's parameters."""
+    probabilities = [unigrams.astype(np.float32)]
+    backoffs = [workspace.zeros(len(level.words), np.float32) for level in levels]
+    for depth in range(1, len(levels)):
+        contexts, level = levels[depth - 1 : depth + 1]
+        weights = backoffs[depth - 1]
+        for part in workspace.slices(len(weights)):
+            weights[part] = 1
+        probabilities.append(copy_from_suffixes(probabilities[-1], suffixes[depth], workspace))
+        step = Step(contexts.starts, contexts.totals, weights, level.adjusted, probabilities[-1])
+        workspace.run_in_slices(partial(estimate, step, parameters[depth]), len(contexts.words))
+    with np.errstate(divide="ignore"):
+        for values in probabilities + backoffs[:-1]:
+            for part in workspace.slices(len(values)):
+                np.log10(values[part], out=values[part])
+    np.maximum(probabilities[0], NEVER, out=probabilities[0])
+    probabilities[0][START] = NEVER
+    return [
+        Table(level.words, probabilities[depth], backoffs[depth], level.starts)
+        for depth, level in enumerate(levels)
+    ]
+
+
+def unadjusted(levels: Sequence[CountedLevel]) -> list[CountedLevel]:
+    """Return the levels with plain counts in place of Kneser-Ney's."""
+    # Something follows each use of a context, so its count is its total. `START` has no count.
+    first_totals = levels[0].counts.copy()
+    first_totals[START] = levels[0].totals[START]
+    return [
+        replace(
+            level,
+            adjusted=level.counts,
+            totals=level.counts if depth else first_totals,
+            counts_of_counts=level.counts_of_counts[[0, 0]],
+        )
+        for depth, level in enumerate(levels)
+    ]
+
+
+def frequencies(counts: Ids) -> NDArray[np.float64]:
+    return counts / counts.sum(dtype=np.int64)
+
+
+def spread_the_rest(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return unigram probabilities, with what `shares` lack of 1 spread evenly over the words."""
+    return shares + max(1 - shares.sum(), 0) / (len(shares) - 1)  # `START` never comes next.

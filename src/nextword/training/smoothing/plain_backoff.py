@@ -1,0 +1,45 @@
+"""Plain backoff: the most frequent words of the longest match, then those of shorter ones.
+
+Backing off costs so much that no word of a shorter match can pass the rarest of a longer one.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nextword.counting.counts import CountedLevel
+from nextword.execution.workspace import Workspace
+from nextword.kernels import kernel
+from nextword.model.tables import Table
+from nextword.text.strings import Ids
+from nextword.training.smoothing.common import (
+    Parameters,
+    Step,
+    estimate_tables,
+    frequencies,
+    unadjusted,
+)
+
+# Wide enough that rounding to 8 bits cannot close the gap.
+_MARGIN = 0.5
+
+
+def plain_backoff(
+    levels: Sequence[CountedLevel], suffixes: Sequence[Ids], workspace: Workspace
+) -> list[Table]:
+    return estimate_tables(
+        unadjusted(levels),
+        suffixes,
+        workspace,
+        unigrams=frequencies(levels[0].counts),
+        estimate=_score,
+        parameters=[np.array([_MARGIN])] * len(levels),
+    )
+
+
+@kernel
+def _score(step: Step, margin: Parameters, first_context: int, stop_context: int) -> None:
+    for context in range(first_context, stop_context):
+        for entry in range(step.starts[context], step.starts[context + 1]):
+            share = step.probabilities[entry] = step.counts[entry] / step.totals[context]
+            step.backoffs[context] = min(step.backoffs[context], margin[0] * share)

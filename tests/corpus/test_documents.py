@@ -88,6 +88,7 @@ def test_word_gives_the_text_as_it_now_stands(save, read):
 
 def test_a_workbook_gives_the_text_column_of_each_sheet(save, read):
     content = workbook(
+        cover=[["Exported last Monday"]],
         figures=[["year", "sum"], [2023, 1.5], [2024, 2.5]],
         spring=[["Notes of the spring"], [], ["id", "note", "by"], *enumerate(TEXTS)],
         autumn=[[None, "text"], [None, "two_x000D_\nlines"]],
@@ -183,7 +184,8 @@ def test_parquet_without_pyarrow_gives_the_install_command(save, read, monkeypat
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("report.html", "<!doctype html><!-- nextword report --><p>Most words are rare."),
+        ("report.html", "<!doctype html><!-- nextword report -->\n<p>Most words are rare."),
+        ("words.csv", '\ufeff"text","count"\n"of the",12\n'),
         ("model.arpa", "anything"),
         ("model.lm", "# made by a toolkit\n\n\\data\\\nngram 1=3\n"),
         ("chart", '<?xml version="1.0"?>\n<svg><text>words a line</text></svg>'),

@@ -1,15 +1,19 @@
 import pytest
 from document_samples import message
 
+from nextword.corpus import open_corpus
+
 OWN = "Thanks, that’s fine with me."
 EARLIER = "Shall we meet on Friday?"
 
 
 @pytest.mark.parametrize("cte", ["quoted-printable", "base64", "8bit"])
 @pytest.mark.parametrize("charset", ["utf-8", "cp1252"])
-def test_the_body_is_decoded(cte, charset, save, read):
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_the_body_is_decoded(cte, charset, end, save, read):
     mail = message(OWN, cte=cte, charset=charset)
-    assert read(save("a.eml", bytes(mail).replace(b"\n", b"\r\n"))) == [OWN]
+    content = bytes(mail).replace(cte.encode(), f"{cte} ".encode())
+    assert read(save("a.eml", content.replace(b"\n", end))) == [OWN]
 
 
 @pytest.mark.parametrize("stated", ["", "; charset=us-ascii", "; charset=unknown-8bit"])
@@ -69,6 +73,11 @@ def test_only_a_separator_starts_a_message_of_an_mbox(save, read):
     top = "From ann@example.org Mon May  6 10:00:00 2024\nSubject: Walks\n\n"
     content = f"{top}From here it is far.\n\n{top}>From there it is near.\n"
     assert read(save("Inbox", content)) == ["From here it is far.", "From there it is near."]
+
+
+def test_mail_under_another_name_gets_a_note(save):
+    path = save("1.txt", bytes(message(OWN)))
+    assert open_corpus(path).notes() == [f"Read {path} as mail."]
 
 
 def test_text_that_opens_like_a_header_is_not_mail(save, read):

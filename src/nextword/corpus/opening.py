@@ -38,7 +38,7 @@ class Corpus:
             for name in wrapped[:1]
         ]
         skipped = [f"Skipped: {reason}" for reason in self.skipped]
-        return hints + skipped + list(filter(None, map(_describe_guesses, self.sources)))
+        return hints + skipped + [source.note for source in self.sources if source.note]
 
     def repairs(self) -> Counter[str]:
         """Return what was repaired or skipped in all, once the sources have been read."""
@@ -46,15 +46,6 @@ class Corpus:
         for source in self.sources:
             total.update(source.repairs)
         return +total
-
-
-def _describe_guesses(source: Source) -> str:
-    encoding = source.encoding or ""
-    is_usual = not encoding or encoding.startswith(("utf-8", "ascii"))
-    column = f"column {source.column} of " if source.column else ""
-    if is_usual:
-        return f"Read {column}{source.name}." if column else ""
-    return f"Read {column}{source.name} as {encoding}."
 
 
 def open_corpus(

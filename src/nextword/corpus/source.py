@@ -41,6 +41,18 @@ class Source:
     """The cleaning steps, which follow sampling and repair."""
 
     @property
+    def note(self) -> str:
+        """A sentence on what was guessed about it, or "" if it is read as anyone would expect."""
+        ways = []
+        if readers.is_misnamed(self.format, self._found.stream.extension):
+            ways.append(self.format)
+        if self.encoding and not self.encoding.startswith(("utf-8", "ascii")):
+            ways.append(self.encoding)
+        what = f"column {self.column} of {self.name}" if self.column else self.name
+        how = f" as {' in '.join(ways)}" if ways else ""
+        return f"Read {what}{how}." if self.column or how else ""
+
+    @property
     def is_from_python(self) -> bool:
         """Whether it was given as strings, so that no command can name it."""
         return self._found.strings

@@ -1,6 +1,7 @@
 """The user's table of abbreviations, and what each stands for."""
 
 import csv
+import itertools
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -14,6 +15,7 @@ from nextword.text.tokenizer import tokenize
 MAX_ENTRIES = 100_000
 MAX_EXPANSION = 500
 
+_SAMPLE_LINES = 1000
 _SHORT_FORM = re.compile(r"(?<![\w'’@#])\w+(?:['’]\w+)*")
 _DELIMITER = re.compile(r"[\t,;=]")
 
@@ -60,13 +62,14 @@ def _read(path: PathLike) -> Iterator[tuple[str, str, str]]:
 
     for source in open_list(path):
         lines = enumerate(lines_of(source.blocks()), 1)
-        entries = {number: line for number, line in lines if _is_entry(line)}
-        rows = {number: _cells(line) for number, line in entries.items()}
-        width = _width(list(entries.values()))
+        entries = ((number, line) for number, line in lines if _is_entry(line))
+        first = dict(itertools.islice(entries, _SAMPLE_LINES))
+        width = _width(list(first.values()))
         # A spreadsheet may have columns that are empty throughout.
-        filled = sorted({at for row in rows.values() for at, cell in enumerate(row) if cell})
-        for number, row in rows.items():
-            place = f"Line {number:,} of {source.name}"
+        rows = map(_cells, first.values())
+        filled = sorted({at for row in rows for at, cell in enumerate(row) if cell})
+        for number, line in itertools.chain(first.items(), entries):
+            place, row = f"Line {number:,} of {source.name}", _cells(line)
             cells = list(filter(None, row))
             if width > 2 and len(row) <= width and len(cells) > 1:
                 cells = [row[at] for at in filled[:2] if at < len(row)]

@@ -14,12 +14,16 @@ from typing import NamedTuple
 from nextword.corpus.archives import ZIP_SIGNATURE
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.delimited import looks_like_table
-from nextword.corpus.streams import NoTextError
+from nextword.corpus.streams import EmptyError, NoTextError
+from nextword.file_kinds import REPORT_SIGNATURE
 
 TEXT = "text"
 _START = rb"(?is)(\xef\xbb\xbf)?\s*"
 _XML_PROLOGUE = rb"(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*+"
-_MAIL_HEADER = rb"(?>[\w-]+:[^\n]*\n([ \t][^\n]*\n)*)"
+_HEADER = rb"(?>[\w-]+:[^\n]*\n([ \t][^\n]*\n)*)"
+_MBOX = rb"From \S+ [^\n]*\d:\d\d[^\n]*\n" + _HEADER
+# A person may start a note with "From:" and "Subject:", but only a program writes these others.
+_MESSAGE = rb"(?=%s*from:)%s*(message-id|mime-version|content-type|received):" % (_HEADER, _HEADER)
 
 
 class Format(NamedTuple):
@@ -37,13 +41,7 @@ FORMATS = {
     "json": Format("json", "json"),
     "jsonl": Format("json", "jsonl ndjson"),
     "html": Format("html", "html htm xhtml", _START + _XML_PROLOGUE + rb"<(!doctype )?html\b"),
-    "mail": Format(
-        "mail",
-        "eml mbox mbx",
-        _START
-        + rb"(From \S+ [^\n]*\d:\d\d[^\n]*\n%s|%s*(message-id|mime-version|content-type|received):)"
-        % (_MAIL_HEADER, _MAIL_HEADER),
-    ),
+    "mail": Format("mail", "eml mbox mbx", _START + rb"(%s|%s)" % (_MBOX, _MESSAGE)),
     "pdf": Format("pdf", signature=rb"\s*%PDF-\d"),
     "docx": Format("docx", zip_folder="word/"),
     "xlsx": Format("xlsx", zip_folder="xl/"),
@@ -52,7 +50,8 @@ FORMATS = {
 
 # Text that is not writing, by its extension or its first bytes. In a folder it is left out.
 _NOT_WRITING = {
-    "a report of nextword": ("", rb'(?s).{0,99}<!-- nextword report|\{\s*"findings": \['),
+    "a nextword report": ("", re.escape(REPORT_SIGNATURE) + rb'|\{\s*"findings": \['),
+    "a nextword frequency table": ("", rb'\xef\xbb\xbf"text","count"'),
     "an ARPA model": ("arpa", rb"(?m)(.*\n){0,100}?\\data\\\s+ngram "),
     "a drawing": ("svg", _START + _XML_PROLOGUE + rb"<(!doctype )?svg\b"),
     "a style sheet or script": ("css js", None),
@@ -62,6 +61,8 @@ _JSON_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 
 
 def choose_format(file: InputFile) -> str:
+    if not file.head:
+        raise EmptyError(f"{file.name} is empty.")
     if file.reading.format:
         return file.reading.format
     head, extension = file.head[:_SIGNATURE_BYTES], file.stream.extension
@@ -81,6 +82,11 @@ def choose_format(file: InputFile) -> str:
     if _JSON_OBJECT.match("\n".join(lines[:10])):
         return "json"
     return "csv" if looks_like_table(lines, file.wanted_column) else TEXT
+
+
+def is_misnamed(format: str, extension: str) -> bool:
+    """Tell whether a file that is also readable as lines was read as its name does not suggest."""
+    return format in ("html", "mail") and extension not in FORMATS[format].extensions.split()
 
 
 def read(format: str, file: InputFile) -> Iterator[str]:

@@ -69,7 +69,8 @@ def choose_column(
     depths = {place: len(path) for place, path in keys.items() if path[-1] == "text"}
     called_text = [place for place in depths if depths[place] == min(depths.values())]
     candidates = prose or named or phrases
-    alone = possible if len(names) == 1 else []
+    is_blank = not any(cell.strip() for place in possible for cell in columns[place])
+    alone = possible if len(names) == 1 or is_blank else []
     for choice in (called_text, candidates, [p for p in candidates if p in named], alone):
         if len(choice) == 1:
             return choice[0]

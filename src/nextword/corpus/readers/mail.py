@@ -2,6 +2,7 @@
 
 import codecs
 import email
+import io
 import itertools
 import re
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from nextword.corpus.wrapping import unwrap
 from nextword.errors import NextwordError
 
 _WIDTH = 72
+_TRANSFER = "Content-Transfer-Encoding"
 _SEPARATOR = re.compile(rb"From \S+ .*\d:\d\d")
 _QUOTE_CLASSES = re.compile(r"gmail_(quote|signature)|yahoo_quoted|moz-(cite|signature|forward)")
 _FROM = "From|Von|De|Lähettäjä|От"
@@ -41,7 +43,11 @@ def _messages(file: InputFile) -> Iterator[bytes]:
     # The standard library's `mailbox` reads only a path, not a download or an archive's member.
     message = bytearray()
     with file.stream.open() as stream:
-        lines: Iterator[bytes] = iter(lambda: stream.readline(LARGEST_IN_MEMORY), b"")
+        # Latin-1 keeps every byte as it is, while the wrapper takes any kind of line end.
+        text = io.TextIOWrapper(stream, "latin-1")
+        lines: Iterator[bytes] = iter(
+            lambda: text.readline(LARGEST_IN_MEMORY + 1).encode("latin-1"), b""
+        )
         first = next(filter(bytes.strip, lines), b"").removeprefix(codecs.BOM_UTF8)
         if b"\0" in first:  # UTF-16, as a Windows editor or PowerShell saves it.
             lines = (f"{line}\n".encode() for line in file.lines())
@@ -81,6 +87,8 @@ def _bodies(part: Message, file: InputFile) -> list[list[str]]:
 
 
 def _decoded(part: Message, file: InputFile) -> str:
+    if transfer := part.get(_TRANSFER):  # With a space after it, Python would leave it encoded.
+        part.replace_header(_TRANSFER, str(transfer).strip())
     content = part.get_payload(decode=True)
     assert isinstance(content, bytes)
     content = content.replace(b"\r\n", b"\n")

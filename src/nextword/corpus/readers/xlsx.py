@@ -2,17 +2,18 @@
 
 import itertools
 import warnings
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
 from openpyxl.utils.escape import unescape
 
 from nextword.corpus.archives import open_zipped_document
 from nextword.corpus.input_file import InputFile
-from nextword.corpus.readers.columns import NoColumnError
-from nextword.corpus.readers.tables import Row, find_table
-from nextword.corpus.streams import NoTextError
+from nextword.corpus.readers.columns import NoColumnError, is_text_name
+from nextword.corpus.readers.tables import Row, Table, find_table
+from nextword.corpus.streams import EmptyError, NoTextError
 
 _SAMPLE_ROWS = 500
 
@@ -20,29 +21,53 @@ _SAMPLE_ROWS = 500
 warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
 
 
+class _Sheet(NamedTuple):
+    table: Table
+    rows: Iterator[Row]
+    sample_size: int
+    """The characters of text in its first rows."""
+
+
 def read(file: InputFile) -> Iterator[str]:
     with file.parsed_as("Excel workbook"), open_zipped_document(file.stream) as stored:
         book = openpyxl.load_workbook(stored, read_only=True, data_only=True, keep_links=False)
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        sheets: list[_Sheet] = []
         refusals = []
-        for sheet in sheets:
-            rows = _filled_rows(sheet)
-            if not (sample := list(itertools.islice(rows, _SAMPLE_ROWS))):
-                continue
-            width = max(map(len, sample))
-            rows = (row + [""] * (width - len(row)) for row in itertools.chain(sample, rows))
-            sample = list(itertools.islice(rows, _SAMPLE_ROWS))
-            name = f"{file.name} (sheet {sheet.title})" if len(sheets) > 1 else file.name
+        for worksheet in visible:
+            name = f"{file.name} (sheet {worksheet.title})" if len(visible) > 1 else file.name
             try:
-                table = find_table(sample, width, file.wanted_column, name)
+                sheets += _examine(_filled_rows(worksheet), file.wanted_column, name)
             except (NoTextError, NoColumnError) as error:
                 refusals.append(error)
-                file.repairs["sheets without the text column skipped"] += 1
-                continue
-            file.column = file.column or table.column
-            yield from table.texts(itertools.chain(sample[table.top_rows :], rows), file.repairs)
-        if refusals and not file.column:
-            raise refusals[0]
+        if not sheets:
+            raise refusals[0] if refusals else EmptyError(f"{file.name} is empty.")
+        main = max(sheets, key=lambda sheet: sheet.sample_size)
+        file.column = main.table.column
+        kept = [sheet for sheet in sheets if _belongs_with(sheet, main)]
+        if skipped := len(refusals) + len(sheets) - len(kept):
+            file.repairs["sheets without the text column skipped"] += skipped
+        for sheet in kept:
+            yield from sheet.table.texts(sheet.rows, file.repairs)
+
+
+def _examine(rows: Iterator[Row], wanted: str | None, name: str) -> Iterator[_Sheet]:
+    """Yield the sheet, unless it is empty."""
+    if sample := list(itertools.islice(rows, _SAMPLE_ROWS)):
+        width = max(map(len, sample))
+        rows = (row + [""] * (width - len(row)) for row in itertools.chain(sample, rows))
+        sample = list(itertools.islice(rows, _SAMPLE_ROWS))
+        table = find_table(sample, width, wanted, name)
+        data = sample[table.top_rows :]
+        size = sum(map(len, table.texts(data, Counter())))
+        yield _Sheet(table, itertools.chain(data, rows), size)
+
+
+def _belongs_with(sheet: _Sheet, main: _Sheet) -> bool:
+    """Tell more of the same text from a cover sheet or a legend."""
+    column = sheet.table.column
+    is_large = 2 * sheet.sample_size >= main.sample_size
+    return column == main.table.column or is_text_name(column) or is_large
 
 
 def _filled_rows(sheet: Any) -> Iterator[Row]:

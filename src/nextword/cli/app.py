@@ -1,6 +1,5 @@
 """`nextword app`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -69,7 +68,7 @@ def run_app(
     from nextword.file_kinds import Kind
     from nextword.outputs import Output
     from nextword.prediction.predictor import STARTER_MODEL, load
-    from nextword.web.bundle import write_bundle
+    from nextword.web.bundle import hosting_advice, write_bundle
     from nextword.web.listening import serve
     from nextword.web.site import Site, name_models
 
@@ -86,9 +85,7 @@ def run_app(
     )
     if bundle:
         write_bundle(bundle, site, options)
-        notify(
-            f"Wrote {bundle}. Publish it with: rsconnect deploy shiny {shlex.quote(str(bundle))}"
-        )
+        notify(hosting_advice(bundle, site, options))
     else:
         serve(site, host, port, allow_host or [], _announce)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from nextword.commands import as_arguments
 from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, Scores, score_lines, score_typing
@@ -16,7 +17,6 @@ from nextword.experiments.results import MOST_TEST_SHARE, lead_figures
 from nextword.files import PathLike
 from nextword.prediction.predictor import Predictor
 from nextword.progress import Progress, silent
-from nextword.training.commands import as_arguments
 from nextword.training.options import Options, check_whole, split_options
 from nextword.training.smoothing.methods import METHODS
 

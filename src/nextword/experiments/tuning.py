@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nextword.commands import changed_options, train_command
 from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures
@@ -24,7 +25,6 @@ from nextword.experiments.results import (
 )
 from nextword.files import PathLike
 from nextword.progress import Progress, silent
-from nextword.training.commands import changed_options, train_command
 from nextword.training.options import Options, check_whole, split_options
 from nextword.training.smoothing.methods import METHODS
 

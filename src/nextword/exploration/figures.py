@@ -1,5 +1,6 @@
 """Every figure of the report, gathered from the sections into plain lists and dictionaries."""
 
+from nextword.commands import as_arguments, changed_options
 from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.exploration.findings import findings
 from nextword.exploration.frequencies import Figures
@@ -16,7 +17,6 @@ from nextword.exploration.sections.sentiment import sentiment
 from nextword.exploration.sections.size import size
 from nextword.exploration.sections.tail import long_tail
 from nextword.exploration.study import Study
-from nextword.training.commands import as_arguments, changed_options
 
 _SECTIONS = (
     size,

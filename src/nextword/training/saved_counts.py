@@ -4,6 +4,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
+from nextword.commands import as_arguments
 from nextword.corpus import Cleaning, Corpus, Inputs, Reading, Source
 from nextword.corpus.filters import add_cleaning
 from nextword.corpus.inputs import Found
@@ -14,7 +15,6 @@ from nextword.counting.file import CountFile, Origin, is_count_file
 from nextword.errors import NextwordError
 from nextword.execution.workspace import Workspace
 from nextword.outputs import Output
-from nextword.training.commands import as_arguments
 from nextword.training.ingest import Ingested, ingest
 from nextword.training.inputs import find_inputs
 from nextword.training.options import Options

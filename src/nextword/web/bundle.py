@@ -9,6 +9,7 @@ from typing import Any
 from nextword.errors import NextwordError
 from nextword.model.file import write_file
 from nextword.outputs import make_folder
+from nextword.shell import shell_command
 from nextword.web.site import Site
 from nextword.web.wheel import write_wheel
 
@@ -56,3 +57,9 @@ def write_bundle(folder: Path, site: Site, options: Mapping[str, Any]) -> None:
         (folder / "app.py").write_text(script, encoding="utf-8")
     except OSError as error:
         raise NextwordError(f"Cannot write {folder}: {error.strerror or error}.") from error
+
+
+def hosting_advice(folder: Path, site: Site, options: Mapping[str, Any]) -> str:
+    """Return what to tell the user once the bundle is written."""
+    deploy = shell_command(["rsconnect", "deploy", "shiny", str(folder)])
+    return f"Wrote {folder}. Publish it with: {deploy}"

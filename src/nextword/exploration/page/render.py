@@ -1,6 +1,5 @@
 """Filling the page's templates, which escape whatever they print."""
 
-import shlex
 from collections.abc import Callable, Sequence
 
 import jinja2
@@ -13,6 +12,7 @@ from nextword.exploration.page.trees import lay_out_tree
 from nextword.exploration.sections.advice import COMFORTABLE_MB
 from nextword.exploration.sections.associations import CORRELATED_WORDS
 from nextword.exploration.sections.quality import STOCK_PHRASE_WORDS
+from nextword.shell import shell_command
 
 # Told apart with the common kinds of colour blindness too.
 _SOURCE_COLOURS = (
@@ -36,7 +36,9 @@ def render(figures: Figures, *, masked: bool) -> str:
         lstrip_blocks=True,
     )
     formats = ("compact", "counted", "file_size", "language_name", "number", "percent")
-    environment.filters.update({name: getattr(wording, name) for name in formats}, shell=shlex.join)
+    environment.filters.update(
+        {name: getattr(wording, name) for name in formats}, shell=shell_command
+    )
     environment.globals.update(
         figures=figures,
         sources=sources,

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from nextword.commands import changed_options, train_command
 from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.exploration.frequencies import Figures
 from nextword.exploration.ngrams import ORDER
 from nextword.exploration.study import Study
 from nextword.model.packing import level_cells
 from nextword.model.vocabulary import pack_vocabulary
-from nextword.training.commands import changed_options, train_command
 from nextword.training.options import Options
 
 COMFORTABLE_MB = 100

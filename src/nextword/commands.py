@@ -1,12 +1,12 @@
 """Writing options as they are typed, for advice and for messages."""
 
 import os
-import shlex
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
 from nextword.corpus import Corpus, Inputs
+from nextword.shell import shell_command
 
 
 def changed_options(*groups: Any) -> dict[str, Any]:
@@ -28,8 +28,8 @@ def as_arguments(options: Mapping[str, Any]) -> list[str]:
 
 def train_command(inputs: Inputs, corpus: Corpus, options: Mapping[str, Any]) -> str:
     """Return the shell command that trains on `corpus`, which was opened from `inputs`."""
-    names = _names(inputs, corpus)
-    return shlex.join(["nextword", "train", *names, "-o", "model.nextword", *as_arguments(options)])
+    arguments = [*_names(inputs, corpus), "-o", "model.nextword", *as_arguments(options)]
+    return shell_command(["nextword", "train", *arguments])
 
 
 def _names(inputs: Inputs, corpus: Corpus) -> list[str]:

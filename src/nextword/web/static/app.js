@@ -37,7 +37,7 @@ function showModel() {
 
 function startOver(text) {
   learn();
-  replace(0, box.value.length, text);
+  replace(0, box.value.length, text, text ? "example" : "cleared");
   skip();
 }
 

@@ -13,7 +13,17 @@ let spaced = null;
 /** Whether an input event comes from a script here, and not from a key. */
 export let isScripted = false;
 
-export function replace(start, end, text) {
+/** During an input event, `origin` says where the change came from. */
+export const lastChange = { origin: "typed" };
+
+box.addEventListener("input", ({ inputType = "insertFromPaste" }) => {
+  if (isScripted) return;
+  const isPasted = /^insertFrom(Paste|Drop|Yank)/.test(inputType);
+  lastChange.origin = inputType.startsWith("history") ? "history" : isPasted ? "pasted" : "typed";
+});
+
+export function replace(start, end, text, origin) {
+  lastChange.origin = origin;
   box.focus();
   box.setSelectionRange(start, end);
   spaced = null;
@@ -24,7 +34,7 @@ export function replace(start, end, text) {
 
 /** Apply an edit from the server to the cursor, or the selection, that it was made for. */
 export function apply({ back, forward, insert }) {
-  replace(box.selectionStart - back, box.selectionEnd + forward, insert);
+  replace(box.selectionStart - back, box.selectionEnd + forward, insert, "taken");
   if (insert.endsWith(" ")) spaced = { text: box.value, cursor: box.selectionStart };
 }
 

@@ -9,21 +9,25 @@ export function setText(element, text) {
   if (element.textContent !== String(text)) element.textContent = text;
 }
 
-let isConnected = false;
+export let isConnected = false;
 
 /** Call a handler of the Shiny session. While there is no session, do nothing. */
 export function call(name, message = {}, onAnswer = () => {}) {
   if (isConnected) Shiny.shinyapp.makeRequest(name, [message], onAnswer, notify);
 }
 
+const starters = [];
+
 /** Run `start` for every new session: the first, and each one after a lost connection. */
 export function onSession(start) {
-  Shiny.addCustomMessageHandler("ready", (_) => {
-    isConnected = byId("offline").hidden = true;
-    start();
-  });
-  $(document).on("shiny:disconnected", () => (isConnected = byId("offline").hidden = false));
+  starters.push(start);
 }
+
+Shiny.addCustomMessageHandler("ready", (_) => {
+  isConnected = byId("offline").hidden = true;
+  for (const start of starters) start();
+});
+$(document).on("shiny:disconnected", () => (isConnected = byId("offline").hidden = false));
 
 /** Return a function that runs `action` once calls to it have paused. */
 export function afterPause(milliseconds, action) {

@@ -20,6 +20,10 @@ class Selection:
         verdict = self._user_verdict(fold(word)) if self._user_verdict else None
         return verdict is not False and self._filter.allows_after(before, word, verdict is True)
 
+    def is_chosen(self, word: str) -> bool:
+        """Tell whether the user added a word."""
+        return bool(self._user_verdict and self._user_verdict(fold(word)))
+
     def best(
         self, source: CandidateSource, cursor: Cursor, count: int, skipped: Set[str] = frozenset()
     ) -> list[Candidate]:

@@ -64,6 +64,11 @@ class Session(Suggester):
         self._passed.record(cursor.typed, (suggestion.word for suggestion in suggestions))
         return suggestions
 
+    def correct(self, text: str) -> Suggestion | None:
+        """As `Predictor.correct`, but the user's own words are left alone."""
+        self._personal.refresh()
+        return super().correct(text)
+
     def learn(self, text: str) -> None:
         """Learn from finished text, unless there is no `personal` file or learning is paused."""
         if len(checked_text(text)) > MAX_LESSON_CHARACTERS:

@@ -2,12 +2,14 @@
 
 import copy
 import operator
+import unicodedata
 from collections.abc import Iterable, Set
 from typing import Self
 
 from nextword.candidates.cursor import WINDOW, Cursor, read_cursor
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import CandidateSource
+from nextword.candidates.typos.autocorrect import autocorrection
 from nextword.errors import NextwordError
 from nextword.model.pages import DamagedModelError
 from nextword.prediction.casing import casing_at
@@ -109,6 +111,23 @@ class Suggester:
         ranked = sorted(zip(distinct, weights, strict=True), key=lambda pair: -pair[1])
         return [Suggestion(choice, weight / total, len(text)) for choice, weight in ranked]
 
+    def correct(self, text: str) -> Suggestion | None:
+        """Return a replacement for the last word of `text` if it is surely a slip, or else None.
+
+        The word is finished. Spaces and punctuation may follow it; they are not replaced.
+
+        >>> predictor.correct("I went to teh").word
+        'the'
+        """
+        end = _end_of_last_word(checked_text(text))
+        cursor = self.cursor(text[:end])
+        if not (self.engine.typos and cursor.typed) or self.selection.is_chosen(cursor.typed):
+            return None
+        found = autocorrection(self.engine, self.source.interpret(cursor))
+        if found is None or not self.selection.allows(cursor.before, found[0]):
+            return None
+        return Suggestion(casing_at(cursor)(found[0]), found[1], end - len(cursor.typed))
+
     def look_ahead(self, text: str, k: int) -> list[Suggestion]:
         """Return suggestions for a text that the user has not typed, so a session notes nothing."""
         return Suggester.suggest(self, text, k)
@@ -156,6 +175,13 @@ def checked_k(k: int) -> int:
     if count < 1:
         raise NextwordError(f"k must be a whole number, 1 or more, not {k!r}.")
     return min(count, _MAX_K)
+
+
+def _end_of_last_word(text: str) -> int:
+    end = len(text)
+    while end > max(len(text) - WINDOW, 0) and unicodedata.category(text[end - 1])[0] not in "LMN":
+        end -= 1
+    return end
 
 
 def _distinct_choices(choices: Iterable[str]) -> list[str]:

@@ -103,6 +103,12 @@ def create_api(site: Site) -> FastAPI:
         """The probability of each next character."""
         return JSONResponse(await site.ask(query.model, lambda chosen: chosen.letters(query.text)))
 
+    @api.post("/api/correct", responses=_answers(Suggestion | None, "Null leaves the word alone."))
+    async def correct(query: Query) -> JSONResponse:
+        """The replacement for the finished last word of the text, if it is surely a slip."""
+        found = await site.ask(query.model, lambda chosen: chosen.correct(query.text))
+        return JSONResponse(found and found._asdict())
+
     @api.post("/api/take", responses=_answers(Taken, "The two sides of the cursor."))
     async def take(query: TakeQuery) -> Taken:
         """The text after taking a suggestion, spaces and all."""

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from language_samples import SAMPLES, sample
 
 from nextword.corpus import Reading, open_corpus
-from nextword.corpus.decoding import _check_utf8
+from nextword.corpus.decoding import HEAD_SIZE, _check_utf8
 from nextword.errors import NextwordError
 
 ASCII_HEAD = b"only plain letters on this line\n" * 40_000
@@ -52,6 +52,12 @@ def test_utf8_after_a_long_ascii_head(save, read):
 def test_another_encoding_after_a_long_ascii_head(language, encoding, repeats, save, read):
     path = save("a.txt", ASCII_HEAD * repeats + sample(language).encode(encoding))
     assert read(path)[-3:] == SAMPLES[language]
+
+
+@pytest.mark.parametrize("offset", [-2, -1, 0, 1])
+def test_utf8_may_begin_where_the_head_ends(offset, save, read):
+    path = save("a.txt", ASCII_HEAD[: HEAD_SIZE + offset] + "“café”".encode())
+    assert read(path)[-1].endswith("“café”")
 
 
 def test_one_late_accent_is_enough(save, read):

@@ -39,6 +39,9 @@ def guess_encoding(head: bytes, name: str) -> str:
     """
     import chardet
 
+    # A first accent at the very end is too little to go by, and may be cut in half.
+    if len(head) > HEAD_SIZE and head[:-_CONTEXT].isascii():
+        head = head[:-_CONTEXT]
     # In a tiny file, one stray NUL is a large enough share for chardet to call it binary.
     if len(head) < 1000 and head.count(0) + head.count(0x1A) < len(head) / 8:
         head = re.sub(rb"[\0\x1a]", b" ", head)
@@ -82,7 +85,8 @@ def decode(
     lines_before = 0
     for block in whole_lines(chunks, name, repairs):
         if starts_as_ascii and encoding == _ASCII and not block.isascii():
-            encoding = _guess_late(block, name, lines_before)
+            is_valid = _check_utf8(np.frombuffer(block, np.uint8))[0] == len(block)
+            encoding = "utf-8" if is_valid else _guess_late(block, name, lines_before)
             if not _is_utf8(encoding):
                 repairs[f"files read as {encoding} after a start in ASCII"] += 1
         if starts_as_ascii and encoding != _ASCII and not _is_utf8(encoding):

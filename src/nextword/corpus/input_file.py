@@ -1,7 +1,7 @@
 """What a reader is given: the bytes of one input, and its lines if it asks for them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -46,7 +46,7 @@ class InputFile:
             return file.read(HEAD_SIZE + 1)
 
     def blocks(self) -> Iterator[bytes]:
-        return self._decode(self.block_size, self.repairs)
+        return self._decode(self._chunks(self.block_size), self.repairs)
 
     def lines(self) -> Iterator[str]:
         return lines_of(self.blocks())
@@ -56,7 +56,8 @@ class InputFile:
         """The first lines, and whether they are all."""
         lines: list[str] = []
         size = 0
-        for line in lines_of(self._decode(SAMPLE_SIZE, Counter())):
+        chunks = [self.head] if len(self.head) <= SAMPLE_SIZE else self._chunks(SAMPLE_SIZE)
+        for line in lines_of(self._decode(chunks, Counter())):
             if size > (SAMPLE_SIZE if len(lines) > SAMPLE_LINES else HEAD_SIZE):
                 return lines, False
             lines.append(line)
@@ -78,11 +79,13 @@ class InputFile:
                 f"{self.name} is not a readable {kind} ({cause}). Copy or save it again."
             ) from error
 
-    def _decode(self, block_size: int, repairs: Counter[str]) -> Iterator[bytes]:
+    def _chunks(self, size: int) -> Iterator[bytes]:
+        with self.stream.open() as file:
+            yield from iter(lambda: file.read(size), b"")
+
+    def _decode(self, chunks: Iterable[bytes], repairs: Counter[str]) -> Iterator[bytes]:
         if self.encoding is None:
             self.encoding = guess_encoding(self.head, self.name)
             refuse_damaged_utf8(self.head, self.name, self.encoding)
-        with self.stream.open() as file:
-            chunks = iter(lambda: file.read(block_size), b"")
-            strict = self.reading.encoding is None
-            yield from decode(chunks, self.name, self.encoding, strict=strict, repairs=repairs)
+        strict = self.reading.encoding is None
+        return decode(chunks, self.name, self.encoding, strict=strict, repairs=repairs)

@@ -128,11 +128,30 @@ def test_a_cache_that_cannot_be_written_only_costs_time(program, tmp_path):
     assert [run(), run()] == [(TOTAL, True), (TOTAL, True)]
 
 
+def test_a_new_process_runs_cached_code_without_the_compiler(tmp_path):
+    (tmp_path / "busy.py").write_text("""
+import sys
+import numpy as np
+from nextword.kernels import kernel
+@kernel
+def busy(values, word):
+    return values.copy()[-1], hash(word) != 0
+print(*busy(np.arange(7), "word"), "numba.np.linalg" in sys.modules)
+""")
+    command = [sys.executable, tmp_path / "busy.py"]
+    printed = [subprocess.check_output(command, env=own_cache(tmp_path)).split() for _ in range(2)]
+    assert printed == [[b"6", b"True", b"True"], [b"6", b"True", b"False"]]
+
+
+def own_cache(folder):
+    return os.environ | {"NEXTWORD_CACHE": str(folder), "NUMBA_CACHE_DIR": ""}
+
+
 def test_a_copy_elsewhere_with_other_comments_needs_no_compiling(program, tmp_path):
     copy = shutil.copytree(program, tmp_path / "copy")
     (copy / "callee.py").write_text(f"# A comment.\n{SOURCES['callee']}")
     script = "import caller; print(caller.run(), len(caller.total.stats.cache_misses))"
-    environment = os.environ | {"NEXTWORD_CACHE": str(tmp_path), "NUMBA_CACHE_DIR": ""}
+    environment = own_cache(tmp_path)
     printed = [
         subprocess.check_output([sys.executable, "-c", script], cwd=folder, env=environment).split()
         for folder in (program, copy)

@@ -18,11 +18,13 @@ from typing import Any
 
 import llvmlite
 import numba
+import numba.cpython.hashing  # Importing it defines the symbols of a kernel that calls `hash`.
 import numpy as np
 from numba.core import serialize, types
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
+from numba.core.runtime.nrt import rtsys
 
 from nextword.files import cache_folder
 
@@ -47,7 +49,8 @@ class KernelCache(NullCache):
         return None
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        # Numba's cache would load all of its compiler here. Compiled code needs only the runtime.
+        rtsys.initialize(target_context)
         name = self._file_name(signature, target_context.codegen())
         for folder in _folders():
             try:

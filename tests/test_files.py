@@ -53,6 +53,12 @@ def test_finished_work_outlives_a_failed_rename_and_the_next_run(tmp_path, monke
     assert str(kept) in str(error.value)
 
 
+def test_a_name_of_the_greatest_length_can_be_written(tmp_path):
+    with replacing(target := tmp_path / ("a" * 255)) as file:
+        file.write(b"new")
+    assert target.read_bytes() == b"new"
+
+
 def test_a_private_file_stays_private(tmp_path):
     target = tmp_path / "model"
     target.touch(0o600)

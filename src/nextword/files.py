@@ -16,6 +16,8 @@ from nextword.errors import NextwordError
 PathLike = str | os.PathLike[str]
 
 _SIZE = re.compile(r"(?P<number>\d{0,18}\.?\d{1,18}) *((?P<prefix>[kmgt])(?P<binary>i)?)?b?")
+# A draft's name must fit the system's limit of 255 bytes whenever its target's does.
+_NAME_IN_DRAFT = 50
 
 
 def parse_size(size: object, option: str) -> int:
@@ -39,7 +41,7 @@ def replacing(path: PathLike, last_check: Callable[[], None] = lambda: None) -> 
     If `last_check` or the rename then fails, the finished file is kept under another name.
     """
     target = Path(os.path.realpath(Path(path).expanduser()))
-    prefix = f".{target.name}.partial-"
+    prefix = f".{target.name[:_NAME_IN_DRAFT]}.partial-"
     draft = target.with_name(own_name(prefix))
     try:
         _remove_abandoned_drafts(target.parent, prefix)

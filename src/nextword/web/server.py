@@ -12,8 +12,8 @@ from nextword.web.feedback import FeedbackLog
 from nextword.web.guards import ApiCors, BodyLimit
 from nextword.web.page import STATIC_FOLDER, render_page
 from nextword.web.site import Site
-from nextword.web.typist import Typist
 from nextword.web.visit import visit_handler
+from nextword.web.visitor_sessions import VisitorSessions
 
 # A report quotes its corpus, so it gets an origin of its own, away from the app's key.
 _REPORT_HEADERS = {"Content-Security-Policy": "sandbox allow-scripts allow-modals"}
@@ -42,11 +42,11 @@ def create_app(site: Site) -> FastAPI:
 
 def _warm_up(site: Site) -> None:
     """Load the compiled code, and find any fault in the personal file, before a visitor comes."""
-    with contextlib.closing(Typist(site, site.personal)) as typist:
+    with contextlib.closing(VisitorSessions(site, site.personal)) as sessions:
         for name, predictor in site.models.items():
             keystroke = Keystroke(id=0, before="é thansk for teh fooo", after="", k=3, model=name)
             predictor.rank("a b", ["a", "the", "of the"])
             predictor.letters("a b")
             predictor.suggest("a b", after="c d")
             for asked in (keystroke, keystroke.model_copy(update={"before": ""})):
-                Answer.of(typist.session(name), asked).explanation()
+                Answer.of(sessions.session(name), asked).explanation()

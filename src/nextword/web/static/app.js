@@ -4,7 +4,6 @@ import { startVisit } from "./counts.js";
 import { box, replace } from "./editor.js";
 import { byId, notify, onSession } from "./page.js";
 import { ask } from "./suggestions.js";
-import { identify, learn, skip } from "./words.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
 
@@ -36,9 +35,7 @@ function showModel() {
 }
 
 function startOver(text) {
-  learn();
   replace(0, box.value.length, text, text ? "example" : "cleared");
-  skip();
 }
 
 for (const example of document.querySelectorAll(".example")) {
@@ -52,12 +49,11 @@ byId("copy").addEventListener("click", () => {
   box.select();
   notify(box.value && document.execCommand("copy") ? "Copied." : "Nothing was copied.");
   box.setSelectionRange(selectionStart, selectionEnd);
-  learn();
 });
 byId("model").addEventListener("change", showModel);
 
 showModel();
 onSession(() => {
   startVisit();
-  identify();
+  ask();
 });

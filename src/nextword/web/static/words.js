@@ -1,9 +1,10 @@
 // The visitor's own words: blocking for everyone, and learning for the one who has the key.
 
-import { box, isScripted, WORD_CHARACTER } from "./editor.js";
-import { byId, call, notify } from "./page.js";
+import { box, lastChange } from "./editor.js";
+import { byId, call, notify, onSession } from "./page.js";
 import { ask } from "./suggestions.js";
 
+const WORD_CHARACTER = /[\p{L}\p{M}\p{N}'’]/u;
 const ENDS_SENTENCE = /(?:[.!?…]["'”’)]*\s|\n)$/;
 const DONE = { add: "is added", block: "is blocked", forget: "is off your list" };
 
@@ -15,7 +16,7 @@ let learnedUpTo = 0;
 let previousText = "";
 
 /** The key comes after a `#`, which no server or log sees, and then leaves the address bar. */
-export function identify() {
+function identify() {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
   if (key) {
     sessionStorage.setItem("key", key);
@@ -34,8 +35,7 @@ export function identify() {
   ask();
 }
 
-export function learn(end = box.value.length) {
-  const text = box.value;
+function learn(text = box.value, end = text.length) {
   let start = learnedUpTo;
   // A word that has grown since is learned whole, not by its ending.
   while (start > 0 && WORD_CHARACTER.test(text.charAt(start))) start -= 1;
@@ -44,19 +44,22 @@ export function learn(end = box.value.length) {
 }
 
 /** Pass over all the text that is in the box now. */
-export function skip() {
+function skip() {
   learnedUpTo = box.value.length;
 }
 
-box.addEventListener("input", ({ inputType = "" }) => {
+box.addEventListener("input", () => {
+  const { origin } = lastChange;
+  const startsOver = origin === "cleared" || origin === "example";
+  if (startsOver) learn(previousText);
   const { value: text, selectionEnd: cursor } = box;
   const growth = text.length - previousText.length;
   const editStart = cursor - Math.max(0, growth);
   if (editStart < learnedUpTo) learnedUpTo = Math.max(cursor, learnedUpTo + growth);
-  const isRestored = inputType.startsWith("history") && !previousText;
+  const isRestored = origin === "restored" || (origin === "history" && !previousText);
   previousText = text;
-  if (isRestored || inputType.startsWith("insertFrom")) skip(); // Pasted text is someone else's.
-  else if (!isScripted && ENDS_SENTENCE.test(text.slice(Math.max(0, cursor - 8), cursor))) learn(cursor);
+  if (isRestored || startsOver || origin === "pasted") skip(); // Pasted text is someone else's.
+  else if (origin !== "taken" && ENDS_SENTENCE.test(text.slice(Math.max(0, cursor - 8), cursor))) learn(text, cursor);
 });
 
 function change(action, word) {
@@ -100,5 +103,7 @@ byId("wipe").addEventListener("click", () => {
   ask();
 });
 
+onSession(identify);
+byId("copy").addEventListener("click", () => learn());
 addEventListener("hashchange", () => isOwner || identify());
 addEventListener("pagehide", () => learn());

@@ -13,7 +13,7 @@ from nextword.web.site import Site
 Action = Literal["add", "block", "forget"]
 
 
-class Typist:
+class VisitorSessions:
     def __init__(self, site: Site, personal: Path | None = None) -> None:
         self._site, self._personal = site, personal
         self.home = site.predictor().session(personal=personal)

@@ -37,6 +37,7 @@ class Kind(StrEnum):
     ARCHIVE = "an archive or a compressed file"
     PAGE = "a web page or XML"
     JSON = "JSON data"
+    MAIL = "e-mail"
     TABLE = "a table"
     FORMATTED = "source code or formatted text"
     EMPTY = "an empty file"
@@ -67,6 +68,7 @@ _OPENINGS = {
 }
 _TEXT_OPENINGS = {
     Kind.PAGE: rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|!--|\?xml|html\b|head\b|body\b)",
+    Kind.MAIL: rb"(From [^\n]*\n)?([\w-]+:[^\n]*\n([ \t][^\n]*\n)*)*?From: [^\n]*@",
     Kind.JSON: rb'(\xef\xbb\xbf)?\s*(\{\s*"[^"\n]*"\s*:|\[\s*[{"])',
 }
 

@@ -42,6 +42,7 @@ KINDS = {
     "page.html": Kind.PAGE,
     "posts.jsonl": Kind.JSON,
     "reviews.csv": Kind.TABLE,
+    "Inbox": Kind.MAIL,
     "script.py": Kind.FORMATTED,
     "data.bin": Kind.BINARY,
 }
@@ -69,6 +70,7 @@ def originals(tmp_path_factory):
         "page.html": "<!DOCTYPE html><p>My own page</p>",
         "posts.jsonl": '{"text": "the red fox"}\n',
         "reviews.csv": 'id,text\n1,"Good, and cheap"\n2,Bad\n',
+        "Inbox": "From a@b.org Sat Jan  2\nSubject: Hi\nFrom: a@b.org\n\nHello\n",
         "script.py": "def main():\n    pass\n",
         "data.bin": "\1\0\2",
     }.items():

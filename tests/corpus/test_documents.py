@@ -140,6 +140,7 @@ NESTED = {
     "by column": {"id": {"0": 1}, "note": dict(enumerate(TEXTS))},
     "by id": {f"{n:032x}": {"message": {"parts": [t]}} for n, t in enumerate(TEXTS)},
     "rows": [[n, "ann", text] for n, text in enumerate(TEXTS)],
+    "tweets": [{"full_text": text, "hashtags": [{"text": "fun"}]} for text in TEXTS],
     "tagged": [{"story": text, "tags": ["good news", "local"]} for text in TEXTS],
     "in pieces": {
         "messages": [
@@ -191,6 +192,7 @@ def test_parquet_without_pyarrow_gives_the_install_command(save, read, monkeypat
         ("chart", '<?xml version="1.0"?>\n<svg><text>words a line</text></svg>'),
         ("site.css", "p { color: red }"),
         ("settings.json", '{"theme": "dark", "font": "Courier New, or any other"}'),
+        ("package.json", '{"a": "A tool for walks", "b": "run all tests", "c": ["x", "y", "z"]}'),
         ("commented.json", '{\n// the colours\n"theme": "dark"}'),
         ("numbers.csv", "year,sum\n2023,1.5\n2024,2.5\n"),
         ("one-column.csv", "1.5\n2.5\n"),

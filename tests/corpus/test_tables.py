@@ -131,6 +131,7 @@ def test_a_quoted_cell_of_a_tsv_may_hold_line_breaks(save, read):
     [
         ["Well, that went better than I hoped", "Yes, we can meet at noon", "No, not this week"],
         ["Well, hello", "If it rains all day, we will stay in", "Sadly, it cost 1,200 in the end"],
+        ["Yes,we can meet at noon today", "If it rains,we stay at home all day"],
         ["When we got there; it was shut", "So we left; nobody minded much"],
     ],
 )

@@ -13,7 +13,7 @@ _TEXT_NAMES = re.compile(
 )
 _WORD = re.compile(r"\W*[^\W\d_]+(\W[^\W\d_]+)?\W*")
 _NUMBER = re.compile(r"\W*\d[\W\d]*")
-_PROSE_WORDS = 3
+PROSE_WORDS = 3
 
 
 class NoColumnError(NextwordError):
@@ -57,7 +57,7 @@ def choose_column(
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return int(wanted) - 1
     scores = [wordiness(cells) for cells in columns]
-    prose = [place for place, score in enumerate(scores) if score >= _PROSE_WORDS]
+    prose = [place for place, score in enumerate(scores) if score >= PROSE_WORDS]
     if wanted is not None:
         problem = NoColumnError if prose else NoTextError
         raise problem(f"{source} has no column {wanted!r}. It has: {_listed(labels)}.")
@@ -65,9 +65,12 @@ def choose_column(
     # An empty column counts too, so that a message names it and no other is read in its place.
     possible = [place for place, cells in enumerate(columns) if not _are_numbers(cells)]
     named = [place for place in possible if is_text_name(names[place])]
-    keys = {place: names[place].strip().casefold().split(".") for place in named}
-    depths = {place: len(path) for place, path in keys.items() if path[-1] == "text"}
-    called_text = [place for place in depths if depths[place] == min(depths.values())]
+    called_text = _called_text(names, named)
+    # The `text` of a tweet's hashtags must not win over its `full_text`.
+    if set(named) & set(prose):
+        called_text = [
+            place for place in called_text if place in phrases or "." not in names[place]
+        ]
     candidates = prose or named or phrases
     is_blank = not any(cell.strip() for place in possible for cell in columns[place])
     alone = possible if len(names) == 1 or is_blank else []
@@ -80,6 +83,13 @@ def choose_column(
         f"Cannot tell which column of {source} holds the text. "
         f"Choose with --column: {_listed([labels[place] for place in candidates or possible])}."
     )
+
+
+def _called_text(names: Sequence[str], places: Sequence[int]) -> list[int]:
+    """Return the places of the columns called `text`; of nested ones, the outermost."""
+    keys = {place: names[place].strip().casefold().split(".") for place in places}
+    depths = {place: len(path) for place, path in keys.items() if path[-1] == "text"}
+    return [place for place in depths if depths[place] == min(depths.values())]
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:

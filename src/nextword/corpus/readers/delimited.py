@@ -163,13 +163,22 @@ def _is_punctuation(
     # In prose a comma has a space after it, unless it is inside a number or a quotation.
     spaced = sum(f"{delimiter} " in line for line in lines)
     tight = sum(bool(re.search(rf'{delimiter}(?! |\d{{3}}\b|["”] )', line)) for line in lines)
-    if tight >= spaced / 4 or any(all(map(is_number, cells)) for cells in zip(*rows, strict=False)):
+    if any(all(map(is_number, cells)) for cells in zip(*rows, strict=False)):
         return False
     at = header_at(rows, width, wanted)
+    if tight >= spaced / 4:
+        return at is None and _are_clauses(rows)
     if at is None:
         return not all(f'{delimiter} "' in line for line in lines if line)
     # "name, note" and "Name, Note" are headers, but "Well, hello" is not.
     return len({cell[:1].isupper() for cell in rows[at]}) > 1
+
+
+def _are_clauses(rows: list[Row]) -> bool:
+    """Tell sentences that were cut at a comma without a space: "If it rains,we stay"."""
+    cut = [row for row in rows if len(row) > 1]
+    runs_on = all(row[0][:1].isupper() and row[1][:1].islower() for row in cut)
+    return runs_on and any(word.islower() for row in cut for word in row[0].split())
 
 
 def _try(dialect: Dialect, lines: list[str], is_whole: bool) -> tuple[list[tuple[int, Row]], bool]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from nextword.corpus.input_file import SAMPLE_LINES, SAMPLE_SIZE, InputFile
 from nextword.corpus.readers.columns import (
+    PROSE_WORDS,
     SKIPPED_ROWS,
     choose_column,
     is_text_name,
@@ -50,7 +51,7 @@ def choose_field(sample: list[Any], file: InputFile) -> str:
                 fields[outer] += fields.pop(path)
         fields = _without_metadata(fields)
         # One object is more often a program's settings than a document.
-        if not file.named and all(map(_is_setting, fields.items())):
+        if not file.named and len(sample) == 1 and all(map(_is_setting, fields.items())):
             raise NoTextError(f"{file.name} holds settings, not text. To read it, give --column.")
     elif wanted not in fields:
         # `content` will do for `messages.content`.
@@ -92,7 +93,8 @@ def _without_metadata(fields: dict[str, list[str]]) -> dict[str, list[str]]:
 def _is_setting(field: tuple[str, list[str]]) -> bool:
     path, cells = field
     words = wordiness(cells[:_SAMPLE_CELLS])
-    return not is_text_name(path) and words * len(cells) < _DOCUMENT_WORDS and len(cells) < 3
+    is_writing = words >= _DOCUMENT_WORDS or (words >= PROSE_WORDS and len(cells) > 2)
+    return not is_writing and not is_text_name(path)
 
 
 def _strings(value: Any, path: str = "") -> Iterator[tuple[str, str]]:

@@ -59,7 +59,7 @@ def test_a_frequent_word_is_spread_over_partitions(monkeypatch):
     monkeypatch.setattr(partitions, "_PARTITION_ROWS", 500)
     shards = shards_of([" ".join(f"the w{i}x" for i in range(5000))], pieces=1)
     with Workspace() as workspace:
-        vocabulary = build_vocabulary(shards, VocabularyLimits(), workspace)
+        vocabulary = build_vocabulary(shards, VocabularyLimits(keep_secrets=True), workspace)
         layout = rows.RowLayout.fitting(3, vocabulary.words.size)
         arguments = (shards, vocabulary, layout, workspace)
         assert max(partitions.map_partitions(lambda part: part.rows.size, *arguments)) < 2000

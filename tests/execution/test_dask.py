@@ -53,6 +53,8 @@ def texts(tmp_path, monkeypatch):
     monkeypatch.setattr("nextword.training.ingest._GROUP_BYTES", 1)
     monkeypatch.setattr(partitions, "_PARTITION_ROWS", 1500)
     lines = [*reference.zipf_lines(5000, 700), "fish &amp; chips"]
+    # A secret, and a code that only the lines of several workers together vouch for.
+    lines += ["my password is sunflower", *(f"{line} XJ900Z" for line in lines[:12])]
     for part in range(6):
         (tmp_path / f"{part}.txt").write_text("\n".join(lines[part::6]))
     return sorted(tmp_path.glob("*.txt"))

@@ -35,6 +35,14 @@ def test_phrases_stay_within_a_line_and_hide_numbers_and_addresses():
         "password? sunshine",
         "Passwort lautet Sonne",
         "пароль солнце",
+        "password\n\nvelvet thunder",
+        "**Password**\n---\nvelvet thunder",
+        "password for the wifi\r\n\r\nvelvet thunder",
+        "password at the cabin:\nvelvet thunder",
+        "password (upstairs)\n\nvelvet thunder",
+        "password is\nvelvet thunder",
+        "GB29 NWBK 6016 1331 9268 19",
+        "qwzx-plmk-vbnh-trfd",
     ],
 )
 def test_secrets_are_left_out_and_join_no_neighbours(secret):

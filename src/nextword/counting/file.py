@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from nextword.corpus.streams import Stream, explained
 from nextword.counting.shards import FORM_MASK, Shard
+from nextword.counting.spread import CODE_LINES, COLUMNS, MARKS, Uses, guess_spread
 from nextword.errors import NextwordError
 from nextword.execution.storage import Store
 from nextword.model.tables import MAX_ORDER
@@ -61,9 +62,11 @@ class CountWriter:
         """`whole` has the forms, uses, words and lines of all the text."""
         self._file = file
         file.write(bytes(_HEADER.size))
-        uses = self._write(pack_fields(whole.uses[:].T))
+        uses, spread = (
+            self._write(pack_fields(fields)) for fields in np.split(whole.uses[:].T, [CODE_LINES])
+        )
         self._index = origin._asdict() | self._describe(whole)
-        self._index |= {"uses": uses, "rows": [], "samples": []}
+        self._index |= {"uses": uses, "spread": spread, "rows": [], "samples": []}
 
     def add_rows(self, packed: Packed) -> None:
         """The fields are the forms of the n-gram and before it, the shape, and the weight."""
@@ -123,21 +126,32 @@ class CountFile:
         with _reading(self.name):
             samples = [self._sample(entry).kept_in(store) for entry in self._index["samples"]]
             whole, forms = self._shard(self._index)
-            whole.uses = uses = self._block(self._index["uses"]).fields(2, np.int64).T.copy()
+            whole.uses = self._uses(whole.forms)
             whole.words -= sum(sample.words for sample in samples)
             whole.lines -= sum(sample.lines for sample in samples)
-            _check(len(uses) == forms and 0 <= uses.min() <= uses.max() < 1 << 40)
             _check(min(whole.words, whole.lines) >= 0)
             blocks = [self._block(place) for place in self._index["rows"]]
             _check(bool(blocks or samples) and all(0 < b.length <= BLOCK_ROWS for b in blocks))
         whole.saved = [_Rows(block, max(self.origin.order, 2), forms) for block in blocks]
         return [whole.kept_in(store), *samples]
 
+    def _uses(self, forms: Strings) -> Uses:
+        counts = self._block(self._index["uses"]).fields(2, np.int64)
+        _check(counts.shape[1] == forms.size)
+        uses = np.zeros((forms.size, COLUMNS), np.int64)
+        uses[:, :CODE_LINES] = counts.T
+        if "spread" in self._index:
+            uses[:, CODE_LINES:] = self._block(self._index["spread"]).fields(2, np.int64).T
+        else:  # The first release did not write it.
+            guess_spread(uses, forms)
+        _check(uses.min() >= 0 and uses[:, :MARKS].max() < 1 << 40)
+        return uses
+
     def _sample(self, entry: dict[str, Any]) -> Shard:
         shard, forms = self._shard(entry)
         [tokens] = self._block(entry["tokens"]).fields(1, np.uint32)
         _check((tokens & FORM_MASK).max() < forms and tokens[-1] & FORM_MASK == END)
-        shard.tokens, shard.uses = tokens, np.zeros((forms, 2), np.int64)
+        shard.tokens, shard.uses = tokens, np.zeros((forms, COLUMNS), np.int64)
         return shard
 
     def _shard(self, entry: dict[str, Any]) -> tuple[Shard, int]:

@@ -20,6 +20,11 @@ def line_lots(block: bytes, seed: int) -> NDArray[np.float64]:
     return _lots(folded, block.count(b"\n"), seed)
 
 
+def string_hashes(strings: Strings) -> NDArray[np.float64]:
+    """Return a number from 0 up to 1 for each string, from its letters and digits as written."""
+    return _lots(strings.text, strings.size, 0)
+
+
 def split_block(block: bytes, share: float, seed: int) -> tuple[bytes, bytes]:
     """Return the lines to train on, and those held out: about `share` of them."""
     if not share:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from nextword.counting.spread import COLUMNS, WITH_CASE, WITHOUT_CASE, Uses, record_spread
 from nextword.execution.storage import Store, Stored
 from nextword.kernels import inner_kernel, kernel
 from nextword.text.characters import LOWER, UPPER, Bytes, character_at
+from nextword.text.secrets import find_secrets
 from nextword.text.strings import Ids, Positions, Strings, number_spans
 from nextword.text.tokenizer import (
     END,
@@ -56,7 +57,7 @@ class Shard:
     tokens: Stored
     """Positions in `forms`, some with the flags above set. `END` follows each line."""
     uses: Stored
-    """For each form, its uses that do not show case and those that do."""
+    """For each form, its uses that do not show case, those that do, and its spread over lines."""
     words: int
     lines: int
     saved: Sequence[SavedRows] = ()
@@ -79,19 +80,21 @@ class Shard:
 def tokenize_block(block: bytes) -> Shard:
     """Tokenize whole lines of UTF-8 text. Lines without tokens leave no trace."""
     text = np.concatenate((_MARKERS.text, np.frombuffer(block, np.uint8)))
-    starts, stops, flags, words = _split(text, _MARKERS.offsets)
+    starts, stops, places, flags, words = _split(text, _MARKERS.offsets)
     forms, tokens = number_spans(text, starts, stops)
     tokens, flags = tokens[len(MARKERS) :], flags[len(MARKERS) :]
-    uses = np.zeros((forms.size, 2), np.int64)
+    uses = np.zeros((forms.size, COLUMNS), np.int64)
+    record_spread(uses, forms, tokens, places[len(MARKERS) :], find_secrets(block))
     _count_and_flag(tokens, flags, uses)
-    return Shard(forms.text, tokens, uses, words, lines=int(uses[END].sum()))
+    return Shard(forms.text, tokens, uses, words, lines=int(uses[END, WITHOUT_CASE]))
 
 
 @kernel
-def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Ids, int]:
+def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Ids, Ids, int]:
+    """Return the span of each token's form, its place in the block, its flags, and the words."""
     # Room for a token per byte costs nothing: memory that is never touched is never taken.
     starts, stops = np.empty(len(text), np.int64), np.empty(len(text), np.int64)
-    flags = np.empty(len(text), np.uint32)
+    places, flags = np.empty(len(text), np.uint32), np.empty(len(text), np.uint32)
     count = len(markers) - 1
     for marker in range(count):
         starts[marker], stops[marker] = markers[marker], markers[marker + 1] - 1
@@ -101,6 +104,7 @@ def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Ids, 
         if kind != END or count > line_first:
             starts[count] = start if kind >= WORD else markers[kind]
             stops[count] = stop if kind >= WORD else markers[kind + 1] - 1
+            places[count] = start - markers[-1]
             shows_case = inside_sentence and kind == WORD and text[start - 1] != _LOST_STOP
             flags[count] = shows_case * SHOWS_CASE | (text[start - 1] > _SPACE) * IS_ATTACHED
             count += 1
@@ -112,7 +116,7 @@ def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Ids, 
             line_start, line_first = at, count
         inside_sentence = text[start] in INSIDE_SENTENCE if kind == PUNCTUATION else kind != END
         kind, start, stop, at = next_token(text, at)
-    return starts[:count], stops[:count], flags[:count], words
+    return starts[:count], stops[:count], places[:count], flags[:count], words
 
 
 @inner_kernel
@@ -127,7 +131,7 @@ def _has_both_cases(text: Bytes, at: int, stop: int) -> bool:
 
 
 @kernel
-def _count_and_flag(tokens: Ids, flags: Ids, uses: NDArray[np.int64]) -> None:
+def _count_and_flag(tokens: Ids, flags: Ids, uses: Uses) -> None:
     for index in range(len(tokens)):
-        uses[tokens[index], flags[index] // SHOWS_CASE] += 1
+        uses[tokens[index], WITH_CASE if flags[index] & SHOWS_CASE else WITHOUT_CASE] += 1
         tokens[index] |= flags[index]

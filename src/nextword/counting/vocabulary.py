@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.counting.shards import FORM_MASK, Shard
+from nextword.counting.spread import COLUMNS, Uses, add_uses, are_secret, count_uses
 from nextword.errors import NextwordError
 from nextword.execution.storage import Stored
 from nextword.execution.workspace import Workspace
@@ -16,20 +17,24 @@ from nextword.text.shapes import SMALL, shapes_of
 from nextword.text.strings import Ids, Positions, Strings
 from nextword.text.tokenizer import MARKERS, UNKNOWN
 
+Flags = NDArray[np.bool_]
+
 MAX_COUNT = 2**32 - 1
 """Of one token, and so of any n-gram."""
 
 # The memory that a form takes, besides that for each of its letters.
-_MERGING_BYTES, _SORTING_BYTES, _LETTER_BYTES = 80, 110, 6
+_MERGING_BYTES, _SORTING_BYTES, _LETTER_BYTES = 96, 140, 6
 
 
 @dataclass(frozen=True)
 class VocabularyLimits:
-    """A word is kept if it meets all three. The others are counted as the unknown word."""
+    """A word is kept if it meets them all. The others are counted as the unknown word."""
 
     min_count: int = 1
     size: int | None = None
     coverage: float = 1.0
+    keep_secrets: bool = False
+    """For counts that are not yet a model, where more text may show that a word is common."""
 
 
 @dataclass
@@ -50,20 +55,22 @@ class CorpusVocabulary:
     spellings: Strings
     counts: NDArray[np.int64]
     renumberings: list[Renumbering]
+    is_secret: Flags
+    """None is, unless the limits kept secrets."""
 
 
 @dataclass
 class MergedForms:
     forms: Strings
     """In order of first appearance."""
-    uses: NDArray[np.int64]
+    uses: Uses
     of_shards: list[Stored]
     """For each shard, where each of its forms went."""
 
 
 def merge_forms(shards: Sequence[Shard], workspace: Workspace) -> MergedForms:
     """Merge a batch of shards at a time, so that memory goes by the distinct forms alone."""
-    merged = MergedForms(Strings.of([]), np.zeros((0, 2), np.int64), [])
+    merged = MergedForms(Strings.of([]), np.zeros((0, COLUMNS), np.int64), [])
     spare = workspace.spare()
     for batch in _batches(shards, spare // 3):
         known = merged.forms.size
@@ -73,7 +80,7 @@ def merge_forms(shards: Sequence[Shard], workspace: Workspace) -> MergedForms:
         merged.uses = np.pad(merged.uses, ((0, merged.forms.size - known), (0, 0)))
         for shard in batch:
             own, known = ids[known : known + len(shard.uses)].copy(), known + len(shard.uses)
-            _add_rows(merged.uses, own, shard.uses[:])
+            add_uses(merged.uses, own, shard.uses[:])
             merged.of_shards += workspace.scratch.keep(own)
         size = merged.forms.size * _SORTING_BYTES + len(merged.forms.text) * _LETTER_BYTES
         if size > spare:
@@ -109,8 +116,8 @@ def number_words(
 ) -> CorpusVocabulary:
     forms, uses = merged.forms, merged.uses
     words, word_of_form = forms.convert(fold).distinct()
-    counts = np.bincount(word_of_form, uses[:, 0] + uses[:, 1]).astype(np.int64)
-    kept = _choose(words, counts, limits)
+    counts, is_secret = _add_up_forms(word_of_form, uses, words.size)
+    kept = _choose(words, counts, ~is_secret | limits.keep_secrets, limits)
     new_ids = np.full(words.size, UNKNOWN, np.uint32)
     new_ids[kept] = np.arange(len(kept))
 
@@ -127,12 +134,21 @@ def number_words(
         for ids in (stored[:] for stored in merged.of_shards)
     ]
     spellings = forms.take(usual_forms[kept]).convert(tidy)
-    return CorpusVocabulary(words.take(kept), spellings, counts, renumberings)
+    return CorpusVocabulary(words.take(kept), spellings, counts, renumberings, is_secret[kept])
 
 
-def _choose(words: Strings, counts: NDArray[np.int64], limits: VocabularyLimits) -> Positions:
+def _add_up_forms(word_of_form: Ids, uses: Uses, words: int) -> tuple[NDArray[np.int64], Flags]:
+    """Return each word's count, and whether it is a secret."""
+    totals = np.zeros((words, COLUMNS), np.int64)
+    add_uses(totals, word_of_form, uses)
+    return count_uses(totals), are_secret(totals)
+
+
+def _choose(
+    words: Strings, counts: NDArray[np.int64], is_allowed: Flags, limits: VocabularyLimits
+) -> Positions:
     markers = len(MARKERS)
-    kept = markers + np.flatnonzero(counts[markers:] >= limits.min_count)
+    kept = markers + np.flatnonzero((is_allowed & (counts >= limits.min_count))[markers:])
     kept = kept[words.take(kept).alphabetical_order()]
     if limits.size is not None or limits.coverage < 1:
         by_count = np.argsort(-counts[kept], kind="stable")
@@ -140,13 +156,6 @@ def _choose(words: Strings, counts: NDArray[np.int64], limits: VocabularyLimits)
         enough = np.searchsorted(covered, limits.coverage * counts[markers:].sum()) + 1
         kept = kept[np.sort(by_count[:enough][: limits.size])]
     return np.concatenate((np.arange(markers), kept))
-
-
-@kernel
-def _add_rows(totals: NDArray[np.int64], rows: Ids, amounts: NDArray[np.int64]) -> None:
-    for index, row in enumerate(rows):
-        totals[row, 0] += amounts[index, 0]
-        totals[row, 1] += amounts[index, 1]
 
 
 @kernel

@@ -1,6 +1,5 @@
 """What a text has to teach: its tokens without its secrets, and how its words are written."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Container
 
@@ -17,26 +16,14 @@ Phrase = tuple[str, str, str]
 _GAP = MARKERS[UNKNOWN]
 _WITHHELD = "\ue000"
 _LOOK_BACK = 12
-_NAMES_OF_SECRETS = (
-    r"pass(?:word|phrase|code|wd|wort)s?|pwd?|pin|(?:api|secret|private) key|(?:access|auth) token"
-    r"|(?:recovery|seed) phrase|kennwort|geheimzahl|salasana\w*|tunnuslu\w+|парол\w+|пин"
-)
-_NAME = rf"\b({_NAMES_OF_SECRETS})\b(?:\s*[:=?]\s*)?"
-_IN_SENTENCE = r"(?:(?![.!?]\s)[^\n])"
-# What follows such a name may be a secret, to the end of the sentence. A second name within the
-# reach of the first starts the reach anew.
-_ANNOUNCED = re.compile(
-    rf"(?i){_NAME}(?:(?:{_IN_SENTENCE}{{0,80}}?|{_IN_SENTENCE}{{80}}\S*?){_NAME})*"
-    rf"{_IN_SENTENCE}{{0,80}}\S*"
-)
-_CHUNK = re.compile(r"\S+")
-_LETTER, _CODE_MARK = re.compile(r"[^\W\d_]"), re.compile(r"[\d_]")
-_CASE_FLIP = re.compile(r"[a-z][A-Z]")
 _LONGEST_WORD = 40
 
 
 class Lesson:
     def __init__(self, text: str) -> None:
+        # Imported late, so that a command that only suggests does not compile its patterns.
+        from nextword.text.secrets import without_secrets
+
         self.counts: Counter[str] = Counter()
         """How often each folded word occurs."""
         self.written: dict[str, str] = {}
@@ -44,7 +31,7 @@ class Lesson:
         self.spellings: defaultdict[str, list[str]] = defaultdict(list)
         """Each word as it stands wherever its case is the writer's own choice."""
         self._tokens = [LINE_START]
-        for line in _without_secrets(tidy(text)).split("\n"):
+        for line in without_secrets(tidy(text), _WITHHELD).split("\n"):
             self._read(line)
 
     def phrases(self, kept: Container[str]) -> Counter[Phrase]:
@@ -84,19 +71,11 @@ def as_context(token: str) -> str:
 
 def open_announcement(text: str) -> str:
     """Return what to put before the sequel of a text that stops where a secret may follow."""
-    names = [match[1] for match in _ANNOUNCED.finditer(text) if match.end() == len(text)]
+    from nextword.text.secrets import NAME_AND_REACH
+
+    names = [match[1] for match in NAME_AND_REACH.finditer(text) if match.end() == len(text)]
     return f"{names[0]}: " if names else ""
 
 
-def _without_secrets(text: str) -> str:
-    text = _ANNOUNCED.sub(rf"\1 {_WITHHELD} ", text)
-    return _CHUNK.sub(lambda chunk: _WITHHELD if _is_code(chunk[0]) else chunk[0], text)
-
-
 def _is_wordlike(token: str) -> bool:
-    return len(token) <= _LONGEST_WORD and token.removeprefix("#")[:1].isalpha()
-
-
-def _is_code(chunk: str) -> bool:
-    has_code_marks = _CODE_MARK.search(chunk) and _LETTER.search(chunk)
-    return bool(has_code_marks) or len(_CASE_FLIP.findall(chunk)) > 1
+    return len(token) <= _LONGEST_WORD and "_" not in token and token.lstrip("#")[:1].isalpha()

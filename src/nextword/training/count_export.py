@@ -73,7 +73,7 @@ def count(
         whole = Shard(merged.forms.text, merged.uses[:0], merged.uses, text.words, text.lines)
         writer = CountWriter(file, origin_of(material.corpus, order), whole)
         merged.of_shards.append(np.arange(merged.forms.size, dtype=np.uint32))
-        vocabulary = number_words(merged, VocabularyLimits(), workspace)
+        vocabulary = number_words(merged, VocabularyLimits(keep_secrets=True), workspace)
         word_of_form = vocabulary.renumberings.pop().words[:]
         form_of_word = np.unique(word_of_form, return_index=True)[1].astype(np.uint32)
         del merged, whole

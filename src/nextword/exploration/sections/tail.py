@@ -27,13 +27,14 @@ def long_tail(study: Study) -> list[Figures]:
 
     def describe(counts: Counts) -> Figures:
         once, slips = counts == 1, counts * is_slip
+        drawn = np.sort(top(lots * (once & ~lexicon.is_secret), _SEEN_ONCE))
         examples = top(sureness * (slips > 0), _MISSPELLINGS)
         return {
             "seen_once": {
                 "words": int(once.sum()),
                 "share_of_vocabulary": share(once.sum(), np.count_nonzero(counts)),
                 "share_of_text": share(once.sum(), counts.sum()),
-                "examples": [lexicon.show(word) for word in np.sort(top(lots * once, _SEEN_ONCE))],
+                "examples": [lexicon.show(word) for word in drawn],
             },
             "misspellings": {
                 "words": int(np.count_nonzero(slips)),

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -63,6 +64,43 @@ def test_the_switch_shows_one_source_and_print_shows_all(page):
     assert shown.all_text_contents() == ["letters"]
     page.emulate_media(media="print")
     assert shown.count() == 3
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_the_switch_keeps_the_readers_place(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.locator("#branches").evaluate("section => section.scrollIntoView()")
+    place = page.locator("#branches").bounding_box()["y"]
+    for label in page.locator(".switch label").all()[::-1]:
+        box = label.bounding_box()
+        page.mouse.click(box["x"] + 10, box["y"] + 10)
+        assert label.locator("input").is_checked()
+        assert page.locator("#branches").bounding_box()["y"] == place
+
+
+def test_every_cell_of_a_table_is_whole_on_a_phone(page):
+    page.set_viewport_size({"width": 320, "height": 800})
+    cut = page.locator(".scroll, th, td").evaluate_all(
+        "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
+    )
+    assert cut == []
+    assert page.locator(".wide tbody td:not([data-heading], .moods)").count() == 0
+
+
+def test_the_dark_style_reaches_text_clouds_and_charts_but_not_print(page):
+    def brightness(selector, style):
+        colour = page.locator(selector).first.evaluate(f"e => getComputedStyle(e).{style}")
+        return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
+
+    light_chart = page.evaluate("document.images[0].currentSrc")
+    page.emulate_media(color_scheme="dark")
+    page.reload()
+    assert brightness("body", "backgroundColor") < 50
+    assert min(brightness("body", "color"), brightness(".cloud text", "fill")) > 150
+    assert page.evaluate("document.images[0].currentSrc") != light_chart
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    page.emulate_media(media="print")
+    assert brightness("body", "color") < 50
 
 
 def test_a_notebook_shows_the_page_and_its_links_stay_inside(page, report, tmp_path):

@@ -136,11 +136,12 @@ def test_spam_and_repairs(explored):
     advert = "visit our shop for cheap watches and free delivery today"
     lines = [f"{line}. {advert}" for line in zipf_lines(9, 500)]
     lines += [f"at the end of the day {line}" for line in zipf_lines(20, 500)]
-    lines += ["buy now " * 10, "a\0b"]
+    lines += [f"{word}: {'buy now ' * 10}" for word in ("hats", "caps", "ties", "bags", "toys")]
+    lines += ["a\0b"]
     whole = explored({"a": lines}).figures["all"]
     assert whole["stock_phrases"] == [
         {"text": advert, "count": 9},
-        {"text": "buy now buy now buy now …", "count": 8},
+        {"text": "buy now buy now buy now …", "count": 5},
     ]
     assert whole["repairs"] == {"control bytes read as spaces": 1}
 
@@ -154,6 +155,24 @@ def test_profanity_is_masked_everywhere_but_in_the_tables(explored):
     assert "bullshit" in report.tables["words"]["text"]
     shown = explored({"a": lines}, show_profanity=True).figures["all"]
     assert shown["top_words"][0]["text"] == "bullshit"
+
+
+def test_no_phrase_or_tree_completes_an_offensive_phrase(explored):
+    lines = ["you should kill yourself now"] * 9 + ["help yourself"] * 9
+    whole = explored({"a": lines}, branch="should,help").figures["all"]
+    assert "kill yourself" not in json.dumps(whole)
+    assert "you should kill y******* now" in texts(whole["duplicates"]["examples"])
+    should, helped = whole["branches"]
+    assert texts(should["next"][0]["next"]) == ["y*******"]
+    assert texts(helped["next"]) == ["yourself"]
+    assert "kill yourself" in explored({"a": lines}, show_profanity=True).html
+
+
+def test_a_language_without_a_list_is_not_called_clean(explored):
+    report = explored({"a": ["dit is een mooie dag"]}, lang="nl")
+    assert "no list of offensive words for Dutch" in " ".join(report.findings)
+    assert not any(claim in report.html for claim in ("None of the listed", "phrases are masked"))
+    assert "no list" not in explored({"a": SAMPLES["en"]}).html
 
 
 def test_findings_follow_the_figures(explored):

@@ -17,6 +17,7 @@ from nextword.exploration.sections.sentiment import sentiment
 from nextword.exploration.sections.size import size
 from nextword.exploration.sections.tail import long_tail
 from nextword.exploration.study import Study
+from nextword.text.offensive import has_offensive_list
 
 _SECTIONS = (
     size,
@@ -46,6 +47,7 @@ def gather_figures(study: Study, inputs: Inputs, reading: Reading, cleaning: Cle
             view.update(own)
     figures = {
         "language": study.corpus.language,
+        "has_offensive_list": has_offensive_list(study.corpus.language),
         "options": as_arguments(changed_options(reading, cleaning)),
         "sampled": any((reading.sample, reading.sample_lines, reading.first_lines)),
         "notes": study.corpus.notes(),

@@ -1,10 +1,13 @@
 """The opening of the report: what the figures say, in plain words.
 
-A finding appears only if the figures bear it out, so a small corpus gets few.
+A finding appears only if the figures bear it out, so a small corpus gets few. None rests on
+one line, or on a lead that another sample could overturn.
 """
 
+import math
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 from nextword.exploration.frequencies import Figures, share
 from nextword.exploration.wording import counted, file_size, language_name, listing, number, percent
@@ -14,6 +17,16 @@ Finding = tuple[str, str] | None
 _SMALL_CORPUS_WORDS = 100_000
 _ENOUGH_WORDS = 200
 _ENOUGH_LINES = 100
+_ENOUGH_FOR_A_MEDIAN = 30
+_BOILERPLATE_LINES, _LONGER_THAN_A_NAME = 10, 10
+_TONE_LEAD = 0.05
+# Chance gives a lead of this many standard errors about three times in 100,000.
+_SURE_LEAD = 4
+
+
+class Estimate(NamedTuple):
+    value: float
+    error: float
 
 
 def findings(figures: Figures) -> list[Figures]:
@@ -23,6 +36,25 @@ def findings(figures: Figures) -> list[Figures]:
 
 def _quoted(entries: Iterable[Figures]) -> str:
     return listing(f"“{textwrap.shorten(entry['text'], 72, placeholder='…')}”" for entry in entries)
+
+
+def _leader(estimates: Mapping[str, Estimate], least_lead: float = 0) -> str | None:
+    """Return the highest, if it leads every other by more than `least_lead` and than chance."""
+    best = max(estimates, key=estimates.__getitem__, default=None)
+    if best is None or len(estimates) == 1:
+        return None
+    value, error = estimates[best]
+    leads = (
+        value - other.value > max(least_lead, _SURE_LEAD * math.hypot(error, other.error))
+        for name, other in estimates.items()
+        if name != best
+    )
+    return best if all(leads) else None
+
+
+def _rate(share: float, occurrences: int) -> Estimate:
+    """Return a share with the error of a count of rare events."""
+    return Estimate(share, share / math.sqrt(max(occurrences, 1)))
 
 
 def _size(figures: Figures) -> Finding:
@@ -39,7 +71,8 @@ def _line_length(figures: Figures) -> Finding:
     def median(source: Figures) -> float:
         return source["words_per_line"]["median"]
 
-    short, long = (pick(figures["sources"], key=median) for pick in (min, max))
+    sources = [source for source in figures["sources"] if source["lines"] >= _ENOUGH_FOR_A_MEDIAN]
+    short, long = (pick(sources or [figures["all"]], key=median) for pick in (min, max))
     if median(long) >= 1.5 * median(short) > 0:
         return (
             f"Lines run {number(median(long) / median(short))} times as long in {long['label']} "
@@ -47,7 +80,8 @@ def _line_length(figures: Figures) -> Finding:
             f"The medians are {number(median(long))} and {number(median(short))} words.",
         )
     lengths = figures["all"]["words_per_line"]
-    if figures["all"]["lines"] < _ENOUGH_LINES:
+    # Where many lines are empty, as between paragraphs, the median describes no line of text.
+    if figures["all"]["lines"] < _ENOUGH_LINES or not lengths["lower_quartile"]:
         return None
     return (
         f"A typical line has {counted(round(lengths['median']), 'word')}.",
@@ -67,8 +101,8 @@ def _coverage(figures: Figures) -> Finding:
         f"{percent(needed[90] / whole['distinct_words'])} of the vocabulary."
     )
     if coverage["stemmed"]:
-        covered = coverage["stemmed"]["covered_by_as_many"][coverage["percents"].index(90)]
-        detail += f" As many stems would cover {percent(covered)}."
+        stems = coverage["stemmed"]["needed"][coverage["percents"].index(90)]
+        detail += f" Stemming brings that down to {stems:,}." * (stems < needed[90])
     return f"Half of the text is made of just {counted(needed[50], 'word')}.", detail
 
 
@@ -77,10 +111,12 @@ def _tail(figures: Figures) -> Finding:
     once, slips = whole["seen_once"], whole["misspellings"]["words"]
     if once["words"] < _ENOUGH_WORDS:
         return None
+    # Good and Turing's estimate of the unseen holds only for text that was not copied.
+    is_fresh = whole["duplicates"]["share"] < 0.1
     return (
         f"{percent(once['share_of_vocabulary'])} of the distinct words occur only once.",
-        f"They make up {percent(once['share_of_text'])} of the text, which is about how often "
-        "a model will meet a new word in text like this."
+        f"They make up {percent(once['share_of_text'])} of the text"
+        f"{', which is about how often a model will meet a new word in text like this' * is_fresh}."
         + (f" Likely misspellings: {slips:,}." if slips else ""),
     )
 
@@ -90,7 +126,7 @@ def _sparsity(figures: Figures) -> Finding:
     if longest["distinct"] < _ENOUGH_WORDS:
         return None
     rare = share(longest["seen_once"], longest["distinct"])
-    repeated = [entry for entry in longest["top"][:1] if entry["count"] >= 5]
+    repeated = [entry for entry in longest["top"][:1] if entry["widespread"]]
     return (
         "Long phrases seldom repeat." if rare > 0.8 else "Long phrases repeat unusually often.",
         f"{percent(share(pairs['seen_once'], pairs['distinct']))} of the distinct word pairs and "
@@ -100,13 +136,12 @@ def _sparsity(figures: Figures) -> Finding:
 
 
 def _keywords(figures: Figures) -> Finding:
-    marked = [
-        source
-        for source in figures["sources"]
-        if sum(word["times_as_frequent"] >= 1.5 for word in source["keywords"][:3]) == 3
-    ]
-    clauses = [f"{_quoted(source['keywords'][:3])} mark {source['label']}" for source in marked[:4]]
-    return ("The sources differ in wording.", f"{'; '.join(clauses)}.") if marked else None
+    clauses = []
+    for source in figures["sources"]:
+        marks = [w for w in source["keywords"] if w["widespread"] and w["times_as_frequent"] >= 1.5]
+        if len(marks) >= 3:
+            clauses.append(f"{_quoted(marks[:3])} mark {source['label']}")
+    return ("The sources differ in wording.", f"{'; '.join(clauses[:4])}.") if clauses else None
 
 
 def _sentiment(figures: Figures) -> Finding:
@@ -115,16 +150,19 @@ def _sentiment(figures: Figures) -> Finding:
         for source in figures["sources"]
         if source["sentiment"] and source["sentiment"]["lines_examined"] >= _ENOUGH_LINES
     }
-    if not moods:
+    means = {label: Estimate(mood["mean"], mood["standard_error"]) for label, mood in moods.items()}
+    opposites = {label: Estimate(-mean, error) for label, (mean, error) in means.items()}
+    ends = {"brightest": _leader(means, _TONE_LEAD), "darkest": _leader(opposites, _TONE_LEAD)}
+    claims = [f"{end} in {label}" for end, label in ends.items() if label]
+    if not claims:
         return None
-    dark, bright = (pick(moods, key=lambda label: moods[label]["mean"]) for pick in (min, max))
-    if moods[bright]["mean"] - moods[dark]["mean"] < 0.1:
-        return None
-    estimated = moods[bright]["estimated"] or moods[dark]["estimated"]
+    ranked = sorted(means, key=lambda label: -means[label].value)
+    averages = listing(f"{means[label].value:.2f} in {label}" for label in ranked)
+    estimated = any(mood["estimated"] for mood in moods.values())
     return (
-        f"The tone is brightest in {bright} and darkest in {dark}.",
-        f"On a scale from −1 to 1, their lines average {moods[bright]['mean']:.2f} and "
-        f"{moods[dark]['mean']:.2f}{', estimated from a sample' * estimated}.",
+        f"The tone is {listing(claims)}.",
+        f"On a scale from −1 to 1, lines average {averages}"
+        f"{', estimated from a sample' * estimated}.",
     )
 
 
@@ -139,23 +177,35 @@ def _foreign(figures: Figures) -> Finding:
     examined = f"{foreign['lines_examined']:,} {'sampled ' * foreign['estimated']}lines"
     if not amount:
         return headline, f"None of the {examined} is clearly in another language."
+    rates = {
+        e["language"]: _rate(e["share_of_lines"], e["lines_found"]) for e in foreign["languages"]
+    }
+    leader = _leader(rates | {"": Estimate(0, 0)})
     return headline, (
-        f"Other languages, led by {language_name(foreign['languages'][0]['language'])}, show in "
+        f"Other languages{f', led by {language_name(leader)},' if leader else ''} show in "
         f"{foreign['lines_found']:,} of the {examined}: about {percent(amount)} of all lines."
     )
 
 
 def _repeats(figures: Figures) -> Finding:
     duplicates, phrases = figures["all"]["duplicates"], figures["all"]["stock_phrases"]
-    detail = "".join(
-        f"{_quoted([phrase])} recurs about {phrase['count']:,} times. " for phrase in phrases[:1]
-    )
+    # A shorter phrase that few lines hold is as likely to be a long name, or a `no no no no no`.
+    boilerplate = [
+        phrase
+        for phrase in phrases
+        if phrase["count"] >= _BOILERPLATE_LINES
+        and (
+            len(phrase["text"].split()) >= _LONGER_THAN_A_NAME
+            or phrase["count"] >= 0.001 * figures["all"]["lines"]
+        )
+    ]
+    detail = "".join(f"{_quoted([p])} recurs in {p['count']:,} lines. " for p in boilerplate[:1])
     if duplicates["share"] >= 0.01:
         return (
             f"{percent(duplicates['share'])} of the lines repeat an earlier one.",
             f"{detail}Copies inflate counts; --drop-duplicates removes them.",
         )
-    if phrases:
+    if detail:
         return "Some text is boilerplate.", f"{detail}A model will learn such phrases by heart."
     return None
 
@@ -170,13 +220,22 @@ def _damage(figures: Figures) -> Finding:
 
 def _profanity(figures: Figures) -> Finding:
     profanity = figures["all"]["profanity"]
+    if not figures["has_offensive_list"]:
+        language = language_name(figures["language"]) or "this text"
+        return (
+            f"There is no list of offensive words for {language}.",
+            "Only those of the listed languages are counted and masked, and a model may suggest "
+            "the others.",
+        )
     if profanity["share"] < 0.0005:
         return None
     detail = "A model does not suggest them unless asked to."
-    if len(figures["sources"]) > 1:
-        worst = max(figures["sources"], key=lambda source: source["profanity"]["share"])
-        rate = percent(worst["profanity"]["share"])
-        detail = f"The share is highest in {worst['label']}, at {rate}. {detail}"
+    rates = {
+        source["label"]: _rate(source["profanity"]["share"], source["profanity"]["words"])
+        for source in figures["sources"]
+    }
+    if worst := _leader(rates):
+        detail = f"The share is highest in {worst}, at {percent(rates[worst].value)}. {detail}"
     return f"{percent(profanity['share'])} of the words are offensive.", detail
 
 

@@ -4,13 +4,14 @@ import base64
 import io
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import rc_context, ticker
 from matplotlib.figure import Figure
 
 from nextword.exploration.frequencies import Figures
+from nextword.exploration.page.colours import AXIS_COLOUR, GRID_COLOUR, LABEL_COLOUR, darken
 from nextword.exploration.wording import compact
 
 Curve = tuple[Sequence[float], Sequence[float], str]
@@ -23,23 +24,30 @@ _STYLE: Any = {
     "font.size": 10,
     "font.family": "sans-serif",
     "axes.facecolor": "white",
-    "axes.edgecolor": "#9aa3ad",
-    "axes.labelcolor": "#525c68",
+    "axes.edgecolor": AXIS_COLOUR,
+    "axes.labelcolor": LABEL_COLOUR,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.grid": True,
-    "grid.color": "#e9ecef",
-    "xtick.color": "#525c68",
-    "ytick.color": "#525c68",
+    "grid.color": GRID_COLOUR,
+    "xtick.color": LABEL_COLOUR,
+    "ytick.color": LABEL_COLOUR,
     "lines.linewidth": 1.6,
 }
 
 
+class Chart(NamedTuple):
+    """Data URLs. The page chooses, since not every browser tells an image its colour scheme."""
+
+    light: str
+    dark: str
+
+
 def line_chart(
     curves: Sequence[Curve], x_label: str, y_label: str, *, log: str = "", shares: bool = False
-) -> str:
-    """Return a data URL. `log` names the logarithmic axes, and `shares` writes y in per cent."""
+) -> Chart:
+    """`log` names the logarithmic axes, and `shares` writes y in per cent."""
     with rc_context(_STYLE):
         figure = Figure(figsize=(4.8, 3.1))
         axes = figure.add_axes((0.155, 0.16, 0.805, 0.8))
@@ -59,9 +67,13 @@ def line_chart(
                 )
             axis.set_major_formatter(_as_percent if is_share else lambda value, _: compact(value))
         axes.set(xlabel=x_label, ylabel=y_label)
-        image = io.BytesIO()
+        image = io.StringIO()
         figure.savefig(image, format="svg", transparent=True, metadata={"Date": None})
-    return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
+    return Chart(_data_url(image.getvalue()), _data_url(darken(image.getvalue())))
+
+
+def _data_url(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
 
 
 def _as_percent(share: float, _: object) -> str:

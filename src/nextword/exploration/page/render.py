@@ -6,27 +6,28 @@ import jinja2
 
 from nextword.exploration import wording
 from nextword.exploration.frequencies import Figures, share
+from nextword.exploration.lexicon import HIDDEN
 from nextword.exploration.page import clouds
-from nextword.exploration.page.charts import Curve, line_chart, outline
+from nextword.exploration.page.charts import Chart, Curve, line_chart, outline
+from nextword.exploration.page.colours import (
+    ALL_COLOUR,
+    DARK,
+    ORDER_COLOURS,
+    SOURCE_COLOURS,
+    css_variable,
+)
 from nextword.exploration.page.trees import lay_out_tree
 from nextword.exploration.sections.advice import COMFORTABLE_MB
 from nextword.exploration.sections.associations import CORRELATED_WORDS
 from nextword.exploration.sections.quality import STOCK_PHRASE_WORDS
 from nextword.shell import shell_command
 
-# Told apart with the common kinds of colour blindness too.
-_SOURCE_COLOURS = (
-    "#1590c8", "#d55e00", "#009e73", "#b5568f", "#c28a00", "#8c5a3c", "#6a4fb0", "#7f7f7f",
-)  # fmt: skip
-_ALL_COLOUR = "#28469b"
-_ORDER_COLOURS = ("#14213d", "#3a5fa8", "#2a9d8f", "#d9a521", "#e76f51")
-
 
 def render(figures: Figures, *, masked: bool) -> str:
     several = len(figures["sources"]) > 1
-    colours = zip(figures["sources"], _SOURCE_COLOURS if several else [_ALL_COLOUR], strict=False)
+    colours = zip(figures["sources"], SOURCE_COLOURS if several else [ALL_COLOUR], strict=False)
     sources = [source | {"colour": colour} for source, colour in colours]
-    whole = figures["all"] | {"colour": _ALL_COLOUR}
+    whole = figures["all"] | {"colour": ALL_COLOUR}
     views = [whole, *sources] if several else sources
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("nextword.exploration.page"),
@@ -39,6 +40,7 @@ def render(figures: Figures, *, masked: bool) -> str:
     environment.filters.update(
         {name: getattr(wording, name) for name in formats}, shell=shell_command
     )
+    environment.filters["css_variable"] = css_variable
     environment.globals.update(
         figures=figures,
         sources=sources,
@@ -47,7 +49,9 @@ def render(figures: Figures, *, masked: bool) -> str:
         several=several,
         masked=masked,
         charts=_charts(sources, views),
-        order_colours=_ORDER_COLOURS,
+        order_colours=ORDER_COLOURS,
+        dark_colours=DARK,
+        hidden=HIDDEN,
         share=share,
         clouds=clouds,
         lay_out_tree=lay_out_tree,
@@ -62,12 +66,12 @@ def _charts(sources: Sequence[Figures], views: Sequence[Figures]) -> Figures:
     def curves(pick: Callable[[Figures], Figures], x: str, y: str) -> list[Curve]:
         return [(pick(view)[x], pick(view)[y], view["colour"]) for view in views]
 
-    def lengths(unit: str) -> str:
+    def lengths(unit: str) -> Chart:
         outlines = [outline(s[f"{unit}_per_line"]["histogram"], s["colour"]) for s in sources]
         return line_chart(outlines, f"{unit.title()} in the line", "Share of lines", shares=True)
 
-    def ranks(view: Figures) -> str:
-        orders = zip((own["rank_frequency"] for own in view["ngrams"]), _ORDER_COLOURS, strict=True)
+    def ranks(view: Figures) -> Chart:
+        orders = zip((own["rank_frequency"] for own in view["ngrams"]), ORDER_COLOURS, strict=True)
         lines = [(own["ranks"], own["counts"], colour) for own, colour in orders]
         return line_chart(lines, "Rank", "Occurrences", log="xy")
 

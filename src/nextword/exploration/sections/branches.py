@@ -12,7 +12,8 @@ def branches(study: Study) -> list[Figures]:
     lexicon = study.lexicon
 
     def grow(path: list[int], count: int, row: int) -> Figures:
-        node: Figures = {"text": lexicon.show(path[-1]), "count": int(count), "next": []}
+        text = lexicon.show(*path).rpartition(" ")[2]
+        node: Figures = {"text": text, "count": int(count), "next": []}
         if len(path) <= len(_FANOUTS):
             longer = study.ngrams.listed(len(path) + 1)
             counts = longer.counts[row] * (longer.words[:-1] == np.c_[path]).all(axis=0)

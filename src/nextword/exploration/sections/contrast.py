@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.exploration.dispersion import Dispersion
 from nextword.exploration.frequencies import Counts, Figures, share, top
 from nextword.exploration.study import Study
 
@@ -14,26 +15,31 @@ _SIGNIFICANT = 10.83
 def keyness(study: Study) -> list[Figures]:
     lexicon = study.lexicon
 
-    def describe(own: Counts) -> list[Figures]:
+    def describe(own: Counts) -> dict[int, Figures]:
         rest = lexicon.counts[-1] - own
         if not (own.any() and rest.any()):
-            return []
+            return {}
         scores = _log_likelihood(own, rest)
         # Half an occurrence stands in for none.
         ratios = own / own.sum() / (np.maximum(rest, 0.5) / rest.sum())
         is_key = (own / own.sum() > rest / rest.sum()) & (scores >= _SIGNIFICANT)
-        return [
-            {
+        return {
+            word: {
                 "text": lexicon.show(word),
                 "count": int(own[word]),
                 "count_elsewhere": int(rest[word]),
                 "times_as_frequent": float(ratios[word]),
                 "log_likelihood": float(scores[word]),
             }
-            for word in top(scores * (is_key & lexicon.is_topical), _KEYWORDS)
-        ]
+            for word in top(scores * (is_key & lexicon.is_topical), _KEYWORDS).tolist()
+        }
 
-    return [{"keywords": describe(lexicon.counts[view.row])} for view in study.views]
+    keywords = [describe(lexicon.counts[view.row]) for view in study.views]
+    dispersion = Dispersion(study, [(word,) for own in keywords for word in own])
+    for view, own in zip(study.views, keywords, strict=True):
+        for word, figures in own.items():
+            figures["widespread"] = dispersion.of((word,), view).is_widespread
+    return [{"keywords": list(own.values())} for own in keywords]
 
 
 def _log_likelihood(own: Counts, rest: Counts) -> NDArray[np.float64]:

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from nextword.exploration.dispersion import Dispersion, Phrase
 from nextword.exploration.frequencies import Counts, Figures, share, spaced_ranks, top
 from nextword.exploration.lexicon import Lexicon
+from nextword.exploration.ngrams import ORDER
 from nextword.exploration.study import Study, View
 from nextword.text.stopwords import stop_words
 
@@ -30,9 +32,23 @@ def frequent_words(study: Study) -> list[Figures]:
 
 
 def frequent_ngrams(study: Study) -> list[Figures]:
+    def most_frequent(view: View, order: int) -> dict[Phrase, int]:
+        listed = study.ngrams.listed(order)
+        words, counts = listed.take(top(listed.counts[view.row], _TOP_NGRAMS))
+        return dict(zip(map(tuple, words.T.tolist()), counts[view.row].tolist(), strict=True))
+
+    dispersion = Dispersion(study, [p for view in study.views for p in most_frequent(view, ORDER)])
+
+    def entry(phrase: Phrase, count: int, view: View) -> Figures:
+        held = (
+            {"widespread": dispersion.of(phrase, view).is_widespread}
+            if len(phrase) == ORDER
+            else {}
+        )
+        return {"text": study.lexicon.show(*phrase), "count": count, **held}
+
     def describe(view: View, order: int) -> Figures:
-        spectrum, listed = study.spectrum(view, order), study.ngrams.listed(order)
-        best = listed.take(top(listed.counts[view.row], _TOP_NGRAMS))
+        spectrum = study.spectrum(view, order)
         ranks = spaced_ranks(spectrum.distinct)
         return {
             "order": order,
@@ -40,10 +56,7 @@ def frequent_ngrams(study: Study) -> list[Figures]:
             "distinct": spectrum.distinct,
             "seen_once": spectrum.seen_once,
             "in_every_source": study.ngrams.levels[order].shared,
-            "top": [
-                {"text": study.lexicon.show(*words), "count": int(count)}
-                for words, count in zip(best.words.T, best.counts[view.row], strict=True)
-            ],
+            "top": [entry(*item, view) for item in most_frequent(view, order).items()],
             "rank_frequency": {
                 "ranks": ranks.tolist(),
                 "counts": spectrum.count_at(ranks).tolist(),

@@ -23,9 +23,13 @@ def _describe(view: View, sample: list[Judged[float]]) -> Figures:
     lines = sum(judged.weight for judged in sample)
     positive = sum(judged.weight for judged in sample if judged.verdict >= _NEUTRAL_WITHIN)
     negative = sum(judged.weight for judged in sample if judged.verdict <= -_NEUTRAL_WITHIN)
+    mean = share(sum(judged.weight * judged.verdict for judged in sample), lines)
+    # A line that stands for itself alone adds no error.
+    variance = sum(j.weight * (j.weight - 1) * (j.verdict - mean) ** 2 for j in sample)
     return {
         **sample_size(view, sample),
-        "mean": share(sum(judged.weight * judged.verdict for judged in sample), lines),
+        "mean": mean,
+        "standard_error": share(variance**0.5, lines),
         "positive": share(positive, lines),
         "neutral": share(max(0, lines - positive - negative), lines),
         "negative": share(negative, lines),

@@ -46,13 +46,14 @@ new MutationObserver(() => {
   pressedAt = null;
 }).observe(document.getElementById("suggestions"), { attributeFilter: ["data-answers"] });
 """
-_LOG_INSERTIONS = """() => {
+_LOG_INSERTIONS = """async () => {
+  const { box, lastChange } = await import("./static/editor.js");
   window.insertions = [];
-  const run = document.execCommand.bind(document), box = document.getElementById("text");
-  document.execCommand = (command, ui, text) => {
-    if (/\\p{L}/u.test(text)) insertions.push([box.value.slice(0, box.selectionEnd), text.trim()]);
-    return run(command, ui, text);
-  };
+  box.addEventListener("input", () => {
+    const { origin, start, removed, inserted } = lastChange;
+    const before = box.value.slice(0, start) + removed;
+    if (origin === "taken" && inserted) insertions.push([before, inserted.trim()]);
+  });
 }"""
 _WRK_SCRIPT = """
 local requests, at = {}, 0

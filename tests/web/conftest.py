@@ -12,6 +12,8 @@ ENGLISH = [
     *["the cake is good"] * 2,
     "she said hello to him",
     "we welcome you",
+    *["see you tomorrow at noon", "I would like to go"] * 8,
+    *(f"our {word}" for word in ["responsibility", "responsibilities", "responsible"]),
 ]
 GERMAN = ["der Hund schläft im Garten", "der Hund frisst"] * 3
 

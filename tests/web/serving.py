@@ -41,10 +41,14 @@ def serving(*arguments, port=0, **options):
         yield Server(link, process)
 
 
+def require(path, browser):
+    if not path:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop(f"The browser tests need {browser} on the PATH.")
+
+
 @contextmanager
 def chromium():
-    if not CHROMIUM:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("The browser tests need Chromium on the PATH.")
+    require(CHROMIUM, "Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)

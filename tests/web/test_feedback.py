@@ -1,7 +1,7 @@
 import json
 
 from nextword.web import feedback
-from nextword.web.feedback import Counts, FeedbackLog, VisitFeedback
+from nextword.web.feedback import FeedbackLog, VisitFeedback, VisitReport
 
 
 def rows(path):
@@ -14,7 +14,7 @@ def test_a_visit_writes_few_rows_and_the_last_is_final(tmp_path):
     visit.flush()
     assert rows(path) == []
     for words in range(100):
-        visit.update("en", Counts(words=words, rating=1 + words % 5))
+        visit.update(VisitReport(visit="0123abcd", model="en", words=words, rating=1 + words % 5))
     visit.flush()
     assert len(rows(path)) == feedback.MAX_RATINGS + 1
     assert rows(path)[-1]["words"] == 99
@@ -25,6 +25,6 @@ def test_a_full_file_is_the_owners_trouble(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(feedback, "MAX_FILE_BYTES", 10)
     visit = VisitFeedback(FeedbackLog(path))
     for rating in (1, 2):
-        visit.update("en", Counts(rating=rating))
+        visit.update(VisitReport(visit="0123abcd", model="en", rating=rating))
     assert len(rows(path)) == 1
     assert "at its limit" in caplog.text

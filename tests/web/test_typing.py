@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -32,57 +31,6 @@ def test_each_way_of_taking_a_word_can_be_undone(app):
     expect(app.page.locator("#taken")).to_have_text("0")
 
 
-def test_a_taken_word_is_an_undo_step_of_its_own(app):
-    app.type("the cat ")
-    app.press("Tab")
-    app.press("Tab")
-    app.type("t")
-    for text in ["the cat sat on ", "the cat sat ", "the cat "]:
-        app.press("Control+z")
-        assert app.text == text
-
-
-def test_spacing_and_punctuation(app):
-    for typed, then, result in [
-        ("the ca", ".", "the cat."),
-        ("the ca", " is", "the cat is"),
-        ("the ca", "\n", "the cat\n"),
-        ("the ca", '"', 'the cat "'),
-        ('she said "hel', '"', 'she said "hello"'),
-    ]:
-        app.click("Clear")
-        app.type(typed)
-        app.press("Tab")
-        app.type(then)
-        assert app.text == result
-    app.type(".")
-    first = app.words[0]
-    app.press("Tab")
-    assert app.text == f'she said "hello". {first} '
-
-
-def test_the_text_after_the_cursor_is_kept(app):
-    app.type("the ca sat")
-    app.press(*["ArrowLeft"] * 4)
-    app.press("Tab")
-    assert app.text == "the cat sat"
-    app.type(",")
-    assert app.text == "the cat, sat"
-
-
-@pytest.mark.parametrize(("keys", "result"), [("ca", "the cat "), ("wel", "the wel")])
-def test_a_stale_word_is_taken_only_if_it_still_fits(app, keys, result):
-    app.type("the ")
-    assert app.words[0] == "cat"
-    app.page.evaluate("hold()")
-    app.page.keyboard.type(keys)
-    app.page.keyboard.press("Tab")
-    assert app.text == f"the {keys}"
-    app.page.evaluate("release()")
-    app.settle()
-    assert app.text == result
-
-
 def test_a_confident_model_offers_a_phrase(app):
     app.type("thank y")
     app.press("Alt+0")
@@ -97,20 +45,32 @@ def test_why_shows_the_ngram_and_the_tree(app):
     expect(why.locator(".tree > li").first).to_contain_text(re.compile(r"sat.*on.*the", re.S))
 
 
-def test_counts_and_rating_reach_the_owner_without_the_text(app, files):
-    expect(app.page.get_by_text("Your text is never collected")).to_be_visible()
-    app.type("we wel")
-    app.press("Tab")
-    expect(app.page.locator(".counts dd")).to_have_text(["1", "50%", "4 36%"])
-    app.click("4 of 5", role="radio")
-    [row] = [
-        row
-        for row in map(json.loads, (files / "feedback.jsonl").read_text().splitlines())
-        if row["rating"]
-    ]
-    del row["time"], row["visit"]
-    assert row == {"model": "en", "words": 2, "taken": 1, "keystrokes": 7, "saved": 4, "rating": 4}
-    assert "valid integer" in app.call("count", {"words": "typed text"})
+def test_why_names_a_correction(app):
+    app.type("zzz tomorow")
+    reason = app.page.locator("#why .reason").first
+    expect(reason).to_have_text("correction of “tomorow”; 1-gram by how common the word is")
+
+
+@pytest.mark.parametrize("way", ["reload", "back"])
+def test_the_page_comes_back_as_it_was(app, server, way):
+    page = app.page
+    page.get_by_label("Model").select_option("de")
+    app.click("3 of 5", role="radio")
+    app.click("Autocorrect", role="switch")
+    app.box.focus()
+    app.type("der H im")
+    app.press(*["ArrowLeft"] * 3)
+    if way == "back":
+        page.goto(f"{server.url}api/health")
+        page.go_back()
+    else:
+        page.reload()
+    expect(app.slots.first).to_have_text("Hund")
+    assert app.text == "der H im"
+    expect(page.get_by_label("Model")).to_have_value("de")
+    expect(page.locator("#hint")).to_contain_text("Type in German.")
+    expect(page.get_by_label("3 of 5")).to_be_checked()
+    expect(page.get_by_label("Autocorrect")).to_be_checked()
 
 
 def test_examples_copy_and_clear(visit, server):
@@ -138,8 +98,17 @@ def test_choices_are_ranked_and_stay_text(app):
     choices = app.page.get_by_role("textbox", name="Choices")
     choices.fill("<img src=x>, mat")
     expect(app.page.locator("#ranking .word")).to_have_text(["mat", "<img src=x>"])
+    for listed, ranked in [
+        ("1,000\n2,500", ["1,000", "2,500"]),
+        ("1,000, 3,500,cat", ["1,000", "3,500", "cat"]),
+        ("yes, please\nno", ["no", "yes, please"]),
+    ]:
+        choices.fill(listed)
+        for choice in ranked:
+            app.page.locator("#ranking").get_by_text(choice, exact=True).wait_for()
+        assert sorted(app.page.locator("#ranking .word").all_inner_texts()) == ranked
     choices.fill("a," * 101)
-    expect(app.page.locator("#ranking")).to_contain_text("at most 100")
+    expect(app.page.locator("#ranking")).to_have_text("That is 101 choices. Give at most 100.")
 
 
 def test_the_keyboard_alone_reaches_everything(app):
@@ -161,6 +130,8 @@ def test_on_a_phone_and_offline(visit, server):
     app.type("the ca")
     app.slots.nth(1).tap()
     assert app.text == "the car "
+    app.page.get_by_role("button", name="Undo").tap()
+    assert app.text == "the ca"
     expect(app.box).to_be_focused()
     for tab in app.page.get_by_role("tab").all():
         tab.tap()
@@ -168,6 +139,35 @@ def test_on_a_phone_and_offline(visit, server):
     loaded = app.page.evaluate("performance.getEntriesByType('resource').map(file => file.name)")
     assert loaded
     assert all(address.startswith(server.url) for address in loaded)
+
+
+def test_long_words_are_shown_whole_on_a_phone(visit, server):
+    app = visit(server.url, viewport={"width": 390, "height": 700}, is_mobile=True, has_touch=True)
+    app.type("our responsib")
+    assert len(app.words) == 3
+    is_cut = (
+        "(word) => word.scrollWidth > word.clientWidth || word.scrollHeight > word.clientHeight + 1"
+    )
+    assert not any(word.evaluate(is_cut) for word in app.slots.all())
+
+
+@pytest.mark.parametrize(
+    "failure", ["hold()", "socket.close(), Shiny.shinyapp.reconnect = () => {}, 0"]
+)
+def test_a_server_that_hangs_or_stops_is_plain_to_see_and_typing_goes_on(app, failure):
+    app.type("the ca")
+    place = app.box.bounding_box()
+    app.page.evaluate(failure)
+    app.page.keyboard.type("x")
+    app.page.keyboard.press("Tab")
+    app.page.keyboard.type(" on")
+    expect(app.page.locator("#offline")).to_be_visible()
+    expect(app.page.locator(".suggestion").first).to_have_css("opacity", "0.45")
+    assert (app.text, app.box.bounding_box()) == ("the cax on", place)
+    if failure == "hold()":
+        app.page.evaluate("release()")
+        expect(app.page.locator("#offline")).to_be_hidden()
+        expect(app.page.locator(".suggestion").first).to_have_css("opacity", "1")
 
 
 def test_text_and_blocks_outlast_a_lost_connection(app):

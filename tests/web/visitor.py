@@ -14,26 +14,52 @@ WebSocket.prototype.send = function (message) {
 };
 window.hold = () => (held = []);
 window.release = () => { held.forEach((resume) => resume()); held = null; };
-window.settle = () => new Promise((done) =>
-  requestAnimationFrame(() => Shiny.shinyapp.makeRequest("explain", [{}], done, done)));
+const roundTrip = () =>
+  new Promise((done) => Shiny.shinyapp.makeRequest("explain", [{}], done, done));
+// Twice, because an answer may change the text, which asks again.
+window.settle = () => roundTrip().then(roundTrip);
+window.shownWords = () =>
+  [...document.querySelectorAll(".suggestion:not([hidden]) .word")].map((word) => word.textContent);
+window.firstAnswer = async () => {
+  const deadline = Date.now() + 60000;
+  while (!document.querySelector("[data-answers]")) {
+    if (Date.now() > deadline) throw new Error("The page shows no suggestions.");
+    await new Promise(requestAnimationFrame);
+  }
+};
 """
 
 
 class Visitor:
     def __init__(self, page, address):
-        self.page, self.box = page, page.get_by_label("Your text")
-        self.slots = page.locator(".suggestion:visible .word")
+        self.page = page
         page.add_init_script(_SLOW_NETWORK)
         page.goto(address)
-        self.slots.first.wait_for()
+        page.evaluate("firstAnswer()")
+
+    @property
+    def box(self):
+        return self.page.get_by_label("Your text")
+
+    @property
+    def slots(self):
+        return self.page.locator(".suggestion:visible .word")
 
     @property
     def text(self):
-        return self.box.input_value()
+        return self.page.evaluate("document.getElementById('text').value")
 
     @property
     def words(self):
-        return self.slots.all_text_contents()
+        return self.page.evaluate("shownWords()")
+
+    def reconnect(self):
+        """Lose the connection, and do not wait for Shiny's own time to try again."""
+        self.page.evaluate("socket.close()")
+        self.page.locator("#offline").wait_for()
+        self.page.evaluate("Shiny.shinyapp.isConnected() || Shiny.shinyapp.reconnect()")
+        self.page.locator("#offline").wait_for(state="hidden")
+        self.settle()
 
     def settle(self):
         self.page.evaluate("settle()")

@@ -13,10 +13,12 @@ JOINING_MARKS = "-/—–"
 _CLOSING, _JOINING = re.escape(CLOSING_MARKS + "…]}”’"), re.escape(JOINING_MARKS)
 # A straight quote opens where it follows a space or another opener, and closes elsewhere.
 _AWAITS_WORD = re.compile(rf"""(?:(?:\A|[\s(\[{{„‚¿¡—–])["'“‘«»*]*|\S[{_JOINING}])\Z""")
+_TWO_WAY_QUOTE = """["'»“]"""
 _CLINGS_LEFT = re.compile(
-    rf"""[{_CLOSING}/—–]|["'»“](?!\w)|-\w|'(?:s|d|m|t|ll|re|ve)\b""", re.IGNORECASE
+    rf"""[{_CLOSING}/—–]|{_TWO_WAY_QUOTE}(?!\w)|-\w|'(?:s|d|m|t|ll|re|ve)(?!\w)""", re.IGNORECASE
 )
-_OPEN_QUOTE = re.compile(r"(?<![\w.,!?])['‘](?=[^\W\d])(?:[^'’‘\n]|(?<=\w)['’](?=\w))*\Z")
+_SINGLE_QUOTED = r"(?<![\w.,!?])['‘](?=\w)(?!\d)(?:[^'’‘\n]|(?<=\w)['’](?=\w))*"
+_OPEN_QUOTE = re.compile(rf"{_SINGLE_QUOTED}\Z")
 _TAILS = re.compile(r"['’]?\w+(?:['’]\w+)*"), re.compile(r"\w+")
 _LOOK_BACK, _LONGEST_TAIL = 8, 64
 _LETTERS_FOR_A_SLIP = 3
@@ -35,6 +37,26 @@ def clings_left(after: str) -> bool:
 def has_open_quote(before: str) -> bool:
     """Tell whether the line has opened a single quote, so that an apostrophe may close it."""
     return _OPEN_QUOTE.search(before) is not None
+
+
+def script_patterns() -> dict[str, str]:
+    """Return the rules for what is typed after a taken word, as JavaScript regular expressions.
+
+    They need the flags `iu`. `clings` matches typed text to which the word's space gives way. A
+    lone quote may open or close, so `closesQuote` decides it, from the line that ends in it.
+    """
+    quoted = [rf"{_SINGLE_QUOTED}'", r'(?<![\w.,!?])"(?=\S)[^"]*"', "„[^“]*“", "«[^»]*»"]
+    apart = rf"{_TWO_WAY_QUOTE}\Z|[{_JOINING}]\s"
+    patterns = {
+        "clings": rf"\A(?!{apart})(?:\s|{_CLINGS_LEFT.pattern})",
+        "closesQuote": rf"(?:{'|'.join(quoted)})\Z",
+        "awaitsWord": _AWAITS_WORD.pattern,
+    }
+    # JavaScript's `\w` is ASCII alone, and in a class it must be spelled without brackets.
+    spellings = {r"[\w": r"[\p{L}\p{N}_", r"\w": r"[\p{L}\p{N}_]", r"\A": "^", r"\Z": "$"}
+    for python, script in spellings.items():
+        patterns = {name: pattern.replace(python, script) for name, pattern in patterns.items()}
+    return patterns
 
 
 def letters_after(after: str) -> str:

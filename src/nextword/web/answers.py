@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from nextword.editing.taking import edit_for
-from nextword.prediction.evidence import matched_ngram
+from nextword.prediction.evidence import corrected_letters, matched_ngram
 from nextword.prediction.phrases import continuation_tree
 from nextword.prediction.suggester import Suggester
 from nextword.prediction.suggestion import Suggestion
@@ -42,14 +42,7 @@ class Answer:
         before, after = self.keystroke.before, self.keystroke.after
 
         def offer(suggestion: Suggestion) -> dict[str, Any]:
-            edit = edit_for(before, suggestion, after)
-            back, forward = map(_utf16_length, edit[:2])
-            return {
-                "word": suggestion.word,
-                "back": back,
-                "forward": forward,
-                "insert": edit.inserted,
-            }
+            return {"word": suggestion.word, "edit": edit_for(before, suggestion, after)._asdict()}
 
         words, phrase = self.suggestions, None
         if words and words[0].probability >= _SURE_PHRASE:
@@ -62,13 +55,17 @@ class Answer:
         }
 
     def explanation(self) -> dict[str, Any]:
-        before, quick = self.keystroke.before, self.quick
+        before, after, quick = self.keystroke.before, self.keystroke.after, self.quick
         return {
-            "reasons": [(s, matched_ngram(quick, before, s.word)) for s in self.suggestions],
+            "reasons": [
+                (s, matched_ngram(quick, before, s.word), corrected_letters(before, s, after))
+                for s in self.suggestions
+            ],
             "tree": continuation_tree(quick.look_ahead, before, self.suggestions[:_TREE_ROOTS]),
         }
 
 
-def _utf16_length(text: str) -> int:
-    """Count as a browser's text box counts."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+def correction(suggester: Suggester, text: str) -> dict[str, str] | None:
+    """Return the word that the last character of `text` finished, and what should replace it."""
+    found = suggester.without_neural().correct(text)
+    return {"typed": text[found.start : -1], "word": found.word} if found else None

@@ -17,7 +17,7 @@ from nextword.web.limits import MAX_BODY_BYTES
 from nextword.web.schemas import (
     Query,
     RankQuery,
-    Suggestion,
+    SuggestionBody,
     SuggestQuery,
     TakeQuery,
     WordsQuery,
@@ -57,7 +57,7 @@ def _answers(shape: object, description: str) -> dict[int | str, dict[str, Any]]
     }
 
 
-_ANSWERS = _answers(list[Suggestion], "Best first.")
+_ANSWERS = _answers(list[SuggestionBody], "Best first.")
 
 
 def create_api(site: Site) -> FastAPI:
@@ -103,7 +103,9 @@ def create_api(site: Site) -> FastAPI:
         """The probability of each next character."""
         return JSONResponse(await site.ask(query.model, lambda chosen: chosen.letters(query.text)))
 
-    @api.post("/api/correct", responses=_answers(Suggestion | None, "Null leaves the word alone."))
+    @api.post(
+        "/api/correct", responses=_answers(SuggestionBody | None, "Null leaves the word alone.")
+    )
     async def correct(query: Query) -> JSONResponse:
         """The replacement for the finished last word of the text, if it is surely a slip."""
         found = await site.ask(query.model, lambda chosen: chosen.correct(query.text))

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import secrets
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +20,11 @@ MAX_RATINGS = 10
 Count = Annotated[int, Field(ge=0, le=10**9, strict=True)]
 
 
-class Counts(Message):
+class VisitReport(Message):
+    """A visit is one tab's use of one model. It outlasts a reload and a lost connection."""
+
+    visit: str = Field(pattern="^[0-9a-f]{8}$")
+    model: str
     words: Count = 0
     taken: Count = 0
     keystrokes: Count = 0
@@ -37,10 +40,9 @@ class FeedbackLog:
         self._path = path.expanduser()
         self._append("")
 
-    def write(self, visit: str, model: str, counts: Counts) -> None:
+    def write(self, report: VisitReport) -> None:
         time = datetime.now(UTC).isoformat(timespec="minutes")
-        row = {"time": time, "visit": visit, "model": model, **counts.model_dump()}
-        self._append(json.dumps(row) + "\n")
+        self._append(json.dumps({"time": time, **report.model_dump()}) + "\n")
 
     def _append(self, line: str) -> None:
         try:
@@ -55,24 +57,27 @@ class FeedbackLog:
 
 
 class VisitFeedback:
-    """Writes a row when a visitor rates the app, and one when they leave with newer counts."""
+    """Writes a row when a visitor rates a model, and one when they leave with newer counts."""
 
     def __init__(self, log: FeedbackLog) -> None:
-        self._log, self._visit, self._model = log, secrets.token_hex(4), ""
-        self._counts = self._written = Counts()
-        self._ratings = 0
+        self._log = log
+        self._unwritten: dict[str, VisitReport] = {}
+        self._ratings: dict[str, int | None] = {}
+        self._ratings_written = 0
 
-    def update(self, model: str, counts: Counts) -> None:
-        is_rated = counts.rating != self._counts.rating
-        self._model, self._counts = model, counts
-        if is_rated and self._ratings < MAX_RATINGS:
-            self._ratings += 1
-            self.flush()
+    def update(self, report: VisitReport) -> None:
+        is_rated = report.rating != self._ratings.get(report.model)
+        self._unwritten[report.model], self._ratings[report.model] = report, report.rating
+        if is_rated and self._ratings_written < MAX_RATINGS:
+            self._ratings_written += 1
+            self._write(report.model)
 
     def flush(self) -> None:
-        if self._counts != self._written:
-            self._written = self._counts
-            try:
-                self._log.write(self._visit, self._model, self._counts)
-            except NextwordError as error:  # The owner's to fix; the visitor types on.
-                logging.getLogger("nextword").warning("%s", error)
+        for model in list(self._unwritten):
+            self._write(model)
+
+    def _write(self, model: str) -> None:
+        try:
+            self._log.write(self._unwritten.pop(model))
+        except NextwordError as error:  # The owner's to fix; the visitor types on.
+            logging.getLogger("nextword").warning("%s", error)

@@ -6,6 +6,7 @@ import jinja2
 from shiny import ui
 from shiny.ui._page import PageHtmlDocument
 
+from nextword.text.spacing import script_patterns
 from nextword.web import hints
 from nextword.web.limits import MAX_CHOICE_CHARACTERS, MAX_SLOTS, MAX_TEXT_CHARACTERS
 from nextword.web.site import Site
@@ -36,6 +37,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters.update(percent=_percent, token=_token)
 _TEMPLATES.globals.update(
     hints=hints,
+    spacing_patterns=script_patterns(),
     max_slots=MAX_SLOTS,
     max_text=MAX_TEXT_CHARACTERS,
     max_word=MAX_CHOICE_CHARACTERS,

@@ -40,7 +40,9 @@ class SuggestQuery(WordsQuery):
     after: Text = Field("", description="The text after the cursor.")
 
 
-class Suggestion(Message):
+class SuggestionBody(Message):
+    model_config = ConfigDict(title="Suggestion")
+
     word: Annotated[Text, Field(min_length=1)]
     probability: float = Field(
         1.0,
@@ -53,7 +55,7 @@ class Suggestion(Message):
 
 class TakeQuery(Message):
     text: Text = Field(examples=["see you tomo"])
-    suggestion: Suggestion
+    suggestion: SuggestionBody
     after: Text = ""
 
 

@@ -47,6 +47,7 @@ def _warm_up(site: Site) -> None:
             keystroke = Keystroke(id=0, before="é thansk for teh fooo", after="", k=3, model=name)
             predictor.rank("a b", ["a", "the", "of the"])
             predictor.letters("a b")
+            predictor.correct("a teh ")
             predictor.suggest("a b", after="c d")
             for asked in (keystroke, keystroke.model_copy(update={"before": ""})):
                 Answer.of(sessions.session(name), asked).explanation()

@@ -1,8 +1,9 @@
-// The tabs, the model switch and the editor's buttons.
+// The tabs, the settings and the editor's buttons.
 
-import { startVisit } from "./counts.js";
-import { box, replace } from "./editor.js";
-import { byId, notify, onSession } from "./page.js";
+import "./autocorrect.js";
+import { countFor } from "./counts.js";
+import { box, editor } from "./editor.js";
+import { byId, keep, kept, notify } from "./page.js";
 import { ask } from "./suggestions.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -24,6 +25,14 @@ for (const [place, tab] of tabs.entries()) {
   });
 }
 
+/** The page restores its settings itself: a browser would do it later, and tell no script. */
+function keepSetting(id, property) {
+  const control = byId(id);
+  control[property] = kept(id) ?? control[property];
+  if (control.selectedIndex < 0) control.selectedIndex = 0; // The server has other models now.
+  control.addEventListener("change", () => keep(id, control[property]));
+}
+
 function showModel() {
   const [{ value: name, dataset }] = byId("model").selectedOptions;
   byId("hint").textContent = dataset.hint;
@@ -31,17 +40,20 @@ function showModel() {
   for (const list of document.querySelectorAll(".examples")) {
     list.hidden = list.dataset.model !== name;
   }
+  countFor(name);
   ask();
 }
 
-function startOver(text) {
-  replace(0, box.value.length, text, text ? "example" : "cleared");
+function startOver(text, origin) {
+  box.focus();
+  if (box.value || text) editor.replace(0, box.value.length, text, origin);
 }
 
 for (const example of document.querySelectorAll(".example")) {
-  example.addEventListener("click", () => startOver(example.value));
+  example.addEventListener("click", () => startOver(example.value, "example"));
 }
-byId("clear").addEventListener("click", () => startOver(""));
+byId("clear").addEventListener("click", () => startOver("", "cleared"));
+byId("undo").addEventListener("click", () => editor.undo());
 byId("copy").addEventListener("click", () => {
   // navigator.clipboard is missing where the app is served without HTTPS.
   const { selectionStart, selectionEnd } = box;
@@ -50,10 +62,13 @@ byId("copy").addEventListener("click", () => {
   notify(box.value && document.execCommand("copy") ? "Copied." : "Nothing was copied.");
   box.setSelectionRange(selectionStart, selectionEnd);
 });
+// The box keeps the focus, and so a phone keeps its keyboard up.
+for (const part of [byId("suggestions"), byId("undo")]) {
+  part.addEventListener("mousedown", (event) => event.preventDefault());
+}
 byId("model").addEventListener("change", showModel);
 
+keepSetting("model", "value");
+keepSetting("count", "value");
+keepSetting("autocorrect", "checked");
 showModel();
-onSession(() => {
-  startVisit();
-  ask();
-});

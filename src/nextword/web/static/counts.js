@@ -1,65 +1,110 @@
-// Words taken, hit rate and keystrokes saved, and the visitor's rating.
+// Words taken, hit rate and keystrokes saved, and the visitor's rating: all for the model in use.
 
-import { box, isScripted, WORD_CHARACTER } from "./editor.js";
-import { afterPause, byId, call, setText } from "./page.js";
+import { box, editor, lastChange } from "./editor.js";
+import { afterPause, byId, call, keep, kept, onSession, setText } from "./page.js";
 
 const SEND_MS = 250;
+/** It starts with a letter: a number is never suggested, so it is no hit and no miss. */
+const WORD = /(?<![\p{L}\p{M}\p{N}])\p{L}[\p{L}\p{M}\p{N}]*(?:['’]\p{L}+)*/gu;
+const [OWN, TAKEN, FOREIGN] = "ot-";
 
-let counts = { words: 0, taken: 0, keystrokes: 0, saved: 0 };
-/** The counts before the last word was taken, until the text changes again. */
-let beforeTaking = null;
-let isInWord = false;
-let rating = null;
-let reported = { ...counts };
-let earlier = reported;
+/** By model: a visit's random label, its counts and its rating. */
+const visits = kept("visits") ?? {};
+let model;
+/**
+ * `marks` has a letter for each character of the text: TAKEN ends a taken word, and FOREIGN is
+ * neither typed nor taken. `words` and `taken` count the words that have left the text.
+ */
+let tally;
+/** By state of the editor, so that undo and redo bring the counts back. */
+let tallies;
 
-function send() {
-  if (!byId("feedback")) return;
-  const sent = { ...counts };
-  const since = Object.keys(sent).map((name) => [name, Math.max(0, sent[name] - earlier[name])]);
-  call("count", { ...Object.fromEntries(since), rating }, () => (reported = sent));
+/** Start counting for the chosen model, from where its counts stood. */
+export function countFor(name) {
+  if (model) send();
+  model = name;
+  const label = crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
+  visits[model] ??= { label, counts: { words: 0, taken: 0, keystrokes: 0, saved: 0 }, rating: null };
+  const { counts, rating } = visits[model];
+  tally = { ...counts, marks: FOREIGN.repeat(box.value.length) };
+  tallies = new WeakMap([[editor.state, tally]]);
+  for (const star of document.getElementsByName("rating")) star.checked = Number(star.value) === rating;
+  display();
 }
 
-/** The server wrote a lost session's counts down as a visit, so they are not sent again. */
-export function startVisit() {
-  earlier = reported;
+function send() {
+  const visit = visits[model];
+  const { label, counts, rating } = visit;
+  const report = { visit: label, model, ...counts, rating };
+  const text = JSON.stringify(report);
+  keep("visits", visits);
+  const isUnused = !counts.keystrokes && !rating;
+  if (!byId("feedback") || isUnused || visit.sent === text) return;
+  call("count", report, () => {
+    visit.sent = text;
+    keep("visits", visits);
+  });
 }
 
 const sendSoon = afterPause(SEND_MS, send);
 
+/** Return a tally with the words of a text added. A typed word at its end may be unfinished. */
+function withWords(counts, text, marks, isFinished) {
+  let { words, taken } = counts;
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    const own = marks.slice(index, index + word.length);
+    if (own.includes(TAKEN)) taken += 1;
+    else if (own.endsWith(FOREIGN) || (!isFinished && index + word.length === text.length)) continue;
+    words += 1;
+  }
+  return { ...counts, words, taken };
+}
+
 function display() {
-  const { words, taken, keystrokes, saved } = counts;
+  const { words, taken, keystrokes } = withWords(tally, box.value, tally.marks, false);
+  const saved = Math.max(0, tally.saved);
+  visits[model].counts = { words, taken, keystrokes, saved };
   const percent = (part, whole) => `${Math.round((100 * part) / whole)}%`;
   setText(byId("taken"), taken);
   setText(byId("hit-rate"), words ? percent(taken, words) : "–");
   setText(byId("saved"), saved);
   setText(byId("saved-share"), saved ? percent(saved, saved + keystrokes) : "");
+}
+
+/** Return the tally after a change. A key saves the characters that it adds, less itself. */
+function counted({ origin, start, removed, inserted }, { inputType, isComposing }) {
+  const end = start + removed.length;
+  const gone = tally.marks.slice(start, end);
+  const isCorrection = inputType === "insertReplacementText";
+  const isTaken = origin === "taken" && !isCorrection;
+  const isOwn = origin === "typed" || origin === "taken";
+  // Text that is cleared, cut or written over has served its purpose, and keeps its counts.
+  const isPutAway = !isOwn || /\S\s+\S/.test(removed);
+  const next = isPutAway ? withWords(tally, removed, gone, true) : { ...tally };
+
+  const marks = [...(isOwn ? OWN : FOREIGN).repeat(inserted.length)];
+  if (isTaken) for (const word of inserted.matchAll(WORD)) marks[word.index + word[0].length - 1] = TAKEN;
+  next.marks = tally.marks.slice(0, start) + marks.join("") + tally.marks.slice(end);
+
+  const lost = isPutAway ? 0 : [...(isTaken ? removed : gone.replaceAll(FOREIGN, ""))].length;
+  const growth = [...inserted].length - lost;
+  const isKey = isTaken ? inserted : isOwn && !isCorrection && !(isComposing && inserted === removed);
+  const keys = isKey ? (isTaken ? 1 : Math.max(1, growth)) : 0;
+  next.keystrokes += keys;
+  if (isOwn) next.saved += growth - keys;
+  return next;
+}
+
+box.addEventListener("input", (event) => {
+  tally = tallies.get(editor.state) ?? counted(lastChange, event);
+  tallies.set(editor.state, tally);
+  display();
   sendSoon();
-}
-
-export function countTaken({ word, back, forward, insert }) {
-  const words = word.split(" ").length;
-  beforeTaking = { ...counts };
-  counts.words += words;
-  counts.taken += words;
-  counts.keystrokes += 1;
-  counts.saved += Math.max(0, insert.length - back - forward - 1);
-  display();
-}
-
-box.addEventListener("input", ({ inputType = "" }) => {
-  const isKey = !isScripted && /^(insert(Text|Line|Para|Comp)|deleteContent)/.test(inputType);
-  const wasInWord = isInWord;
-  isInWord = isKey && WORD_CHARACTER.test(box.value.charAt(box.selectionStart - 1));
-  if (inputType === "historyUndo" && beforeTaking) counts = beforeTaking;
-  beforeTaking = null;
-  if (isKey) counts.keystrokes += 1;
-  if (isKey && wasInWord && !isInWord && inputType.startsWith("insert")) counts.words += 1;
-  display();
 });
 
 byId("feedback")?.addEventListener("change", (event) => {
-  rating = Number(event.target.value);
+  visits[model].rating = Number(event.target.value);
   send();
 });
+onSession(send);
 addEventListener("pagehide", send);

@@ -52,7 +52,7 @@ def test_health_names_the_models(api):
 
 def test_the_schema_states_paths_and_limits(api):
     schema = api.get("/openapi.json").json()
-    names = ["suggest", "predict", "rank", "phrases", "letters", "take", "health"]
+    names = ["suggest", "predict", "rank", "phrases", "letters", "correct", "take", "health"]
     assert set(schema["paths"]) == {f"/api/{name}" for name in names}
     fields = schema["components"]["schemas"]["WordsQuery"]["properties"]
     assert fields["text"]["maxLength"] == limits.MAX_TEXT_CHARACTERS

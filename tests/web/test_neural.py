@@ -31,7 +31,10 @@ def predictor(english, monkeypatch):
 
 @pytest.fixture
 def slow(predictor):
-    return predictor.source
+    source = predictor.source
+    while not isinstance(source, Reversing):
+        source = source.below
+    return source
 
 
 @pytest.fixture

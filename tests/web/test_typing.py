@@ -5,16 +5,16 @@ from playwright.sync_api import expect
 
 
 def test_suggestions_follow_keys_cursor_and_count(app, english):
-    def best(text, k=3):
-        return [suggestion.word for suggestion in english.suggest(text, k)]
+    def best(text, k=3, after=""):
+        return [suggestion.word for suggestion in english.suggest(text, k, after=after)]
 
     app.type("the cat s")
     assert app.words == best("the cat s")
     app.press(*["ArrowLeft"] * 3)
-    assert app.words == best("the ca")
+    assert app.words == best("the ca", after="t s")
     app.press("ArrowLeft", "ArrowLeft")
     app.page.get_by_role("combobox", name="Suggestions").select_option("5")
-    expect(app.slots).to_have_text(best("the ", 5))
+    expect(app.slots).to_have_text(best("the ", 5, after="cat s"))
 
 
 def test_each_way_of_taking_a_word_can_be_undone(app):

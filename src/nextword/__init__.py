@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from nextword.errors import NextwordError
 
 if TYPE_CHECKING:
+    from nextword.counting.saving import count
     from nextword.editing.taking import take
     from nextword.evaluation.report import evaluate
     from nextword.experiments.comparison import compare
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from nextword.prediction.generation import generate
     from nextword.prediction.predictor import Predictor, load
     from nextword.prediction.suggestion import Suggestion
-    from nextword.training.count_export import count
     from nextword.training.pipeline import train
 
 __all__ = [
@@ -41,7 +41,7 @@ _HOMES = {
     "Predictor": "prediction.predictor",
     "Suggestion": "prediction.suggestion",
     "compare": "experiments.comparison",
-    "count": "training.count_export",
+    "count": "counting.saving",
     "evaluate": "evaluation.report",
     "explore": "exploration.report",
     "export_arpa": "formats.arpa_export",

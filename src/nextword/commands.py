@@ -2,17 +2,10 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any
 
 from nextword.corpus import Corpus, Inputs
 from nextword.shell import shell_command
-
-
-def changed_options(*groups: Any) -> dict[str, Any]:
-    """Return the fields of some dataclasses that differ from their defaults."""
-    values = ((option, getattr(group, option.name)) for group in groups for option in fields(group))
-    return {option.name: value for option, value in values if value != option.default}
 
 
 def as_arguments(options: Mapping[str, Any]) -> list[str]:

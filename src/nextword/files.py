@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +14,7 @@ import platformdirs
 from nextword.errors import NextwordError
 
 PathLike = str | os.PathLike[str]
+Inputs = PathLike | Iterable[PathLike]
 
 _SIZE = re.compile(r"(?P<number>\d{0,18}\.?\d{1,18}) *((?P<prefix>[kmgt])(?P<binary>i)?)?b?")
 # A draft's name must fit the system's limit of 255 bytes whenever its target's does.

@@ -11,7 +11,8 @@ from nextword.candidates.ranker.features import FEATURES
 from nextword.candidates.ranker.network import HIDDEN, Network, chances
 from nextword.model.model import ModelContents
 from nextword.text.tokenizer import START
-from nextword.training.ranker.fitting import RankerSize
+from nextword.training.options import Options
+from nextword.training.ranker.fitting import RankerPlan
 
 TOPICS = {
     "kitchen": ["bread", "butter", "basil"],
@@ -106,7 +107,7 @@ def test_threads_change_no_byte(ranked, folder):
 
 
 def test_it_takes_no_more_room_than_was_kept_for_it(ranked, plain):
-    size = RankerSize.choose(9 * len(LINES), None)
+    size = RankerPlan.choose(9 * len(LINES), Options())
     assert 0 < ranked.model.file.size - plain.model.file.size <= size.bytes
 
 

@@ -61,7 +61,7 @@ def counted(path, **options):
 )
 def test_batches_make_the_model_of_one_pass(train, text, monkeypatch, options):
     monkeypatch.setattr(partitions, "_PARTITION_ROWS", 900)
-    monkeypatch.setattr("nextword.training.count_export.BLOCK_ROWS", 500)
+    monkeypatch.setattr("nextword.counting.saving.BLOCK_ROWS", 500)
     a, b, c = (text(f"{part}.txt", LINES[400 * part : 400 * part + 700]) for part in range(3))
     files = counted(a), counted(b, order=6, ranker=False)
     assert train(*files, c, **options) == train(a, b, c, **options)

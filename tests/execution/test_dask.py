@@ -50,7 +50,7 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture
 def texts(tmp_path, monkeypatch):
-    monkeypatch.setattr("nextword.training.ingest._GROUP_BYTES", 1)
+    monkeypatch.setattr("nextword.counting.ingest._GROUP_BYTES", 1)
     monkeypatch.setattr(partitions, "_PARTITION_ROWS", 1500)
     lines = [*reference.zipf_lines(5000, 700), "fish &amp; chips"]
     # A secret, and a code that only the lines of several workers together vouch for.

@@ -80,7 +80,7 @@ def test_forms_merge_in_batches_as_they_do_at_once(monkeypatch):
         (vocabulary, "_SORTING_BYTES", 10**12, "vocabulary of .* distinct words.*Give --memory"),
         (vocabulary, "MAX_COUNT", 100, "at most 100 times"),
         ("nextword.counting.counts", "MAX_NGRAMS", 5000, "at most 5,000 n-grams"),
-        ("nextword.training.ingest", "BYTES_TO_TOKENIZE", 10**9, "line of .*Give --memory"),
+        ("nextword.counting.ingest", "BYTES_TO_TOKENIZE", 10**9, "line of .*Give --memory"),
     ],
 )
 def test_limits_are_named(trained, monkeypatch, module, name, value, message):

@@ -8,10 +8,10 @@ from tiny_llama import write_tiny_llama
 import nextword
 from nextword import NextwordError
 from nextword.candidates.neural.mixture import NeuralMixture
-from nextword.corpus import Cleaning, Reading
 from nextword.experiments.bench import open_bench
 from nextword.experiments.classifiers import Examples, fit_classifiers
 from nextword.experiments.results import accuracy, lead
+from nextword.options.arguments import ExperimentArguments
 from nextword.training.options import Options
 from nextword.training.smoothing.methods import METHODS
 
@@ -113,7 +113,7 @@ def test_a_paired_lead_is_surer_than_either_accuracy():
 
 def test_models_are_trained_on_the_lines_as_they_were_read():
     lines, options = [f"salt &amp; pepper {n}" for n in range(30)], Options(ranker=False)
-    with open_bench(iter(lines), Reading(repair=False), Cleaning(), options) as bench:
+    with open_bench(ExperimentArguments(iter(lines), repair=False)) as bench:
         predictor = bench.train(bench.lines, options).predictor
     assert "amp" in predictor.model.vocabulary.words.tolist()
 

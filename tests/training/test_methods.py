@@ -17,14 +17,15 @@ from reference import (
 
 import nextword
 from nextword.corpus import open_corpus
+from nextword.counting.ingest import ingest
 from nextword.execution.workspace import Workspace
 from nextword.text.tokenizer import MARKERS, tokenize
-from nextword.training.ingest import ingest
+from nextword.training.counted import count_text
 from nextword.training.options import Options
-from nextword.training.pipeline import count_corpus
 from nextword.training.smoothing.interpolation import BUCKETS
 from nextword.training.smoothing.interpolation_weights import cross_validated_weights
 from nextword.training.smoothing.methods import METHODS
+from nextword.training.vocabulary import choose_vocabulary
 
 NORMALISED = ["kneser-ney", "katz", "interpolation"]
 cases = given(lines=corpora, text=contexts, order=st.integers(1, 5), prune=prunings)
@@ -182,8 +183,11 @@ def test_interpolation_weights_are_the_best_for_lines_left_out(trained, monkeypa
     lines, order = zipf_lines(120, 25), 3
     corpus = open_corpus(iter(lines))
     with Workspace(1) as workspace:
-        text, options = ingest(corpus, 0, 0, workspace), Options(order=order, prune=prune)
-        weights = cross_validated_weights(count_corpus(corpus, text, options, workspace))
+        text, options = ingest(corpus, workspace), Options(order=order, prune=prune)
+        vocabulary = choose_vocabulary(text, options, workspace)
+        weights = cross_validated_weights(
+            count_text(text, vocabulary, options.thresholds(0), workspace)
+        )
     whole = Plain(lines, order, prune)
 
     def bucket(total):

@@ -11,15 +11,17 @@ from reference import KneserNey, corpora, stored_distribution, zipf_lines
 
 import nextword
 from nextword.corpus import open_corpus
+from nextword.counting.ingest import ingest
 from nextword.execution.workspace import Workspace
 from nextword.files import parse_size
 from nextword.model.tables import parents
 from nextword.training import entropy_pruning
-from nextword.training.entropy_pruning import keep_worthier, ngram_worths
-from nextword.training.ingest import ingest
+from nextword.training.counted import count_text
+from nextword.training.entropy_pruning import keep_scoring_at_least, pruning_scores
+from nextword.training.estimation import estimate
 from nextword.training.options import Options
-from nextword.training.pipeline import build_draft, count_corpus
 from nextword.training.smoothing.methods import METHODS
+from nextword.training.vocabulary import choose_vocabulary
 
 LINES = zipf_lines(1500, 400)
 
@@ -30,9 +32,10 @@ def workspace():
         yield shared
 
 
-def run(stage, lines, workspace, *arguments, **options):
-    corpus = open_corpus(iter(lines))
-    return stage(corpus, ingest(corpus, 0, 0, workspace), Options(**options), workspace, *arguments)
+def count_lines(lines, workspace, **chosen):
+    text, options = ingest(open_corpus(iter(lines)), workspace), Options(**chosen)
+    vocabulary = choose_vocabulary(text, options, workspace)
+    return count_text(text, vocabulary, options.thresholds(text.words), workspace)
 
 
 def spell_out(levels, words):
@@ -52,9 +55,9 @@ def by_ngram(ngrams, columns):
 @settings(max_examples=25)
 @given(lines=corpora, order=st.integers(2, 4))
 def test_worth_is_weighted_relative_entropy_passed_down_to_what_it_needs(workspace, lines, order):
-    counted = run(count_corpus, lines, workspace, order=order)
+    counted = count_lines(lines, workspace, order=order)
     ngrams = spell_out(counted.levels, counted.vocabulary.words.tolist())
-    worths = by_ngram(ngrams[1:], ngram_worths(counted, workspace)[1:])
+    worths = by_ngram(ngrams[1:], pruning_scores(counted, workspace)[1:])
 
     model = KneserNey(lines, order)
     for ngram, count in model.counts.items():
@@ -81,10 +84,10 @@ def test_worth_is_weighted_relative_entropy_passed_down_to_what_it_needs(workspa
 @settings(max_examples=25)
 @given(lines=corpora, order=st.integers(2, 5), share=st.floats(0, 1))
 def test_a_pruned_ngram_gives_its_count_back_to_its_suffix(workspace, lines, order, share):
-    counted = run(count_corpus, lines, workspace, order=order)
-    worths = ngram_worths(counted, workspace)
+    counted = count_lines(lines, workspace, order=order)
+    worths = pruning_scores(counted, workspace)
     least = np.quantile(np.concatenate(worths[1:]), share)
-    levels, _ = keep_worthier(counted.levels, worths, least, workspace)
+    levels, _ = keep_scoring_at_least(counted.levels, worths, least, workspace)
     words = counted.vocabulary.words.tolist()
     ngrams = spell_out(levels, words)
     adjusted = by_ngram(ngrams, [level.adjusted for level in levels])
@@ -133,9 +136,9 @@ def test_a_word_list_spends_the_size_on_words(trained):
 
 def test_a_rare_phrase_outweighs_a_frequent_one_that_a_shorter_context_predicts(workspace):
     lines = [*LINES, *["red hot pepper"] * 20, *["one hot day"] * 100, *["to san francisco"] * 200]
-    counted = run(count_corpus, lines, workspace, order=3)
+    counted = count_lines(lines, workspace, order=3)
     ngrams = spell_out(counted.levels, counted.vocabulary.words.tolist())
-    worths = by_ngram(ngrams, ngram_worths(counted, workspace))
+    worths = by_ngram(ngrams, pruning_scores(counted, workspace))
     assert worths["red", "hot", "pepper"] > 10 * worths["to", "san", "francisco"]
 
 
@@ -153,7 +156,8 @@ def test_ngrams_seen_once_are_counted_only_where_there_is_room_and_memory():
 
 
 def test_reserved_bytes_are_left_free(workspace):
-    draft = run(build_draft, LINES, workspace, 8_000, max_size=30_000)
+    chosen = {"max_size": 30_000, "reserved_bytes": 8_000}
+    draft = estimate(count_lines(LINES, workspace, **chosen), Options(**chosen))
     assert 21_500 < draft.open().file.size <= 22_000
 
 

@@ -7,13 +7,9 @@ import typer
 
 from nextword.cli.console import notify, start_numba
 from nextword.cli.models import (
-    AllowList,
-    AllowOffensive,
-    BlockList,
-    Neural,
-    NeuralModel,
-    load_options,
+    OpeningOptions,
 )
+from nextword.cli.options import with_option_groups
 
 Models = Annotated[
     list[Path] | None,
@@ -47,21 +43,19 @@ Bundle = Annotated[
 ]
 
 
+@with_option_groups
 def run_app(
     model: Models = None,
     host: Host = "127.0.0.1",
     port: Port = 8000,
     allow_host: AllowedHosts = None,
     allow_origin: AllowedOrigins = None,
-    neural: Neural = False,
-    neural_model: NeuralModel = None,
     personal: Personal = None,
     feedback: Feedback = None,
     report: Report = None,
     bundle: Bundle = None,
-    allow_offensive: AllowOffensive = False,
-    block: BlockList = None,
-    allow: AllowList = None,
+    *,
+    opening: OpeningOptions,
 ) -> None:
     """Serve the typing app and the HTTP API."""
     start_numba()
@@ -74,8 +68,8 @@ def run_app(
 
     for path, kind in (personal, Kind.DICTIONARY), (feedback, Kind.FEEDBACK):
         if path:
-            Output(path, kind).refuse_if_among(filter(None, [block, allow]))
-    options = load_options(allow_offensive, block, allow, neural_model or neural)
+            Output(path, kind).refuse_if_among(filter(None, [opening.block, opening.allow]))
+    options = opening.for_load()
     # Writing a bundle needs no neural model: the host downloads its own.
     used_here = options | {"neural": False} if bundle else options
     paths = name_models(model or [STARTER_MODEL])

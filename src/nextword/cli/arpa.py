@@ -5,10 +5,17 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli.console import notify, print_facts, start_numba
+from nextword.cli.console import (
+    notify,
+    print_facts,
+    start_numba,
+)
 from nextword.cli.info import ModelArgument, model_facts
-from nextword.cli.models import ModelPath, open_predictor
-from nextword.cli.train import Bits, OutputModel
+from nextword.cli.models import (
+    ModelPath,
+    open_predictor,
+)
+from nextword.options.model import BITS
 
 
 def export_(
@@ -29,8 +36,8 @@ def export_(
 
 def import_(
     arpa: Annotated[Path, typer.Argument(help="An ARPA file, plain or compressed.")],
-    output: OutputModel,
-    bits: Bits = 32,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
+    bits: Annotated[int, typer.Option(**BITS.settings)] = 32,
     lang: Annotated[str | None, typer.Option(help="Chooses the list of offensive words.")] = None,
     encoding: Annotated[str | None, typer.Option(show_default="from the file")] = None,
 ) -> None:

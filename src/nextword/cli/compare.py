@@ -1,86 +1,46 @@
 """`nextword compare`."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
-import typer
-
-from nextword.cli.console import notify, print_json, print_table, progress_bars
-from nextword.cli.evaluate import with_interval
-from nextword.cli.inputs import (
-    InputPaths,
-    cleaning_options,
+import nextword
+from nextword.cli.console import (
+    notify,
     notify_of_reading,
-    option_groups,
-    reading_options,
+    print_json,
+    print_table,
+    progress_bars,
 )
-from nextword.cli.models import AsJson, Neural, NeuralModel
-from nextword.cli.train import MaxSize, Order, Prune, Threads
-
-if TYPE_CHECKING:
-    from nextword.corpus import Cleaning, Reading
-
-Chart = Annotated[
-    Path | None,
-    typer.Option(
-        "--output",
-        "-o",
-        help="The chart to draw: .png, .svg or .pdf.",
-        show_default="the command's name with .png, unless --json is given",
-    ),
-]
-TestWords = Annotated[int, typer.Option(help="Test on about this many words.")]
+from nextword.cli.evaluate import with_interval
+from nextword.cli.models import (
+    NeuralOptions,
+)
+from nextword.cli.options import AsJson, with_option_groups
+from nextword.options.arguments import CompareArguments, ExperimentArguments
 
 _HEADINGS = ("Top-1 %", "Top-3 %", "Lead in top-3", "Saved %", "Perplexity", "MB", "Train s", "µs")
 
 
-@option_groups(reading=reading_options, cleaning=cleaning_options)
-def compare(
-    inputs: InputPaths,
-    output: Chart = None,
-    order: Order = 5,
-    prune: Prune = None,
-    max_size: MaxSize = None,
-    ranker: Annotated[bool, typer.Option(help="Add a row for the ranker.")] = True,
-    test_words: TestWords = 50_000,
-    neural: Neural = False,
-    neural_model: NeuralModel = None,
-    threads: Threads = None,
-    as_json: AsJson = False,
-    *,
-    reading: "Reading",
-    cleaning: "Cleaning",
-) -> None:
+@with_option_groups
+def compare(arguments: CompareArguments, neural: NeuralOptions, as_json: AsJson = False) -> None:
     """See which method, and which cleaning, predicts your text best."""
+    chosen = replace(arguments, neural=neural.neural_model or neural.neural)
+    run_experiment("compare", chosen, None if as_json else _print_groups)
+
+
+def run_experiment(
+    name: str, arguments: ExperimentArguments, show: Callable[[Any], None] | None
+) -> None:
+    """Without `show`, print JSON and draw only a chart that is asked for."""
+    chart = arguments.chart or (Path(f"{name}.png") if show else None)
     with progress_bars() as progress:
-        from nextword.experiments import comparison
-
-        chart = chart_path(output, "compare", as_json)
-        figures = comparison.compare(
-            inputs,
-            chart,
-            order=order,
-            prune=prune,
-            max_size=max_size,
-            ranker=ranker,
-            test_words=test_words,
-            neural=neural_model or neural,
-            threads=threads,
-            progress=progress,
-            **asdict(reading) | asdict(cleaning),
+        figures = getattr(nextword, name)(
+            **vars(replace(arguments, chart=chart, progress=progress))
         )
-    report(figures, chart, print_json if as_json else _print_groups)
-
-
-def chart_path(output: Path | None, command: str, as_json: bool) -> Path | None:
-    return output if output or as_json else Path(f"{command}.png")
-
-
-def report(figures: dict[str, Any], chart: Path | None, show: Callable[[Any], None]) -> None:
     notify_of_reading(figures["notes"], figures["repairs"])
-    show(figures)
+    (show or print_json)(figures)
     if chart:
         notify(f"Wrote {chart}")
 

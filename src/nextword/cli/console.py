@@ -5,13 +5,14 @@ import functools
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from nextword.errors import NextwordError
 from nextword.progress import Progress
 
+_MOST_NOTES = 12
 _WRITE_ERRORS = {errno.EBADF, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOSPC, errno.EPIPE}
 
 
@@ -43,6 +44,19 @@ def standard_streams() -> Iterator[None]:
 
 def notify(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def notify_of_reading(notes: Sequence[str], repairs: Mapping[str, int] | None = None) -> None:
+    for note in notes[:_MOST_NOTES]:
+        notify(note)
+    if len(notes) > _MOST_NOTES:
+        notify(f"... and {len(notes) - _MOST_NOTES:,} more such notes.")
+    if repairs:
+        notify(f"Input: {describe_repairs(repairs)}")
+
+
+def describe_repairs(repairs: Mapping[str, int]) -> str:
+    return "; ".join(f"{what}: {count:,}" for what, count in repairs.items())
 
 
 def print_json(value: Any) -> None:

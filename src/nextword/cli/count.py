@@ -1,59 +1,27 @@
 """`nextword count`."""
 
-from dataclasses import asdict
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import replace
 
-import typer
-
-from nextword.cli.console import print_facts, print_json, progress_bars
-from nextword.cli.inputs import (
-    InputPaths,
-    cleaning_options,
+from nextword.cli.console import (
     notify_of_reading,
-    option_groups,
-    reading_options,
-    resource_options,
+    print_facts,
+    print_json,
+    progress_bars,
 )
-from nextword.cli.models import AsJson
-from nextword.cli.train import Order, Threads
-
-if TYPE_CHECKING:
-    from nextword.corpus import Cleaning, Reading
-    from nextword.execution.resources import Resources
+from nextword.cli.options import AsJson, with_option_groups
+from nextword.options.arguments import CountArguments
 
 
-@option_groups(reading=reading_options, cleaning=cleaning_options, resources=resource_options)
-def count(
-    inputs: InputPaths,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The count file to write.")],
-    order: Order = 5,
-    ranker: Annotated[
-        bool, typer.Option(help="Also keep a sample of the lines, from which the ranker learns.")
-    ] = True,
-    threads: Threads = None,
-    as_json: AsJson = False,
-    *,
-    reading: "Reading",
-    cleaning: "Cleaning",
-    resources: "Resources",
-) -> None:
+@with_option_groups
+def count(arguments: CountArguments, as_json: AsJson = False) -> None:
     """Save the counts of a text, to train on later together with others."""
     with progress_bars() as progress:
-        from nextword.training import count_export
+        from nextword import count
 
-        options = asdict(reading) | asdict(cleaning) | asdict(resources)
-        summary = count_export.count(
-            inputs,
-            output,
-            order=order,
-            ranker=ranker,
-            threads=threads,
-            progress=progress,
-            **options,
-        )
+        summary = count(**vars(replace(arguments, progress=progress)))
 
     notify_of_reading(summary.notes, summary.repairs)
+    output, order = arguments.output, arguments.order
     if as_json:
         print_json({"path": str(output), "order": order} | vars(summary))
         return

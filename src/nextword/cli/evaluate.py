@@ -1,24 +1,22 @@
 """`nextword evaluate`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from nextword.cli.console import print_json, print_table, progress_bars
-from nextword.cli.inputs import InputPaths, notify_of_reading, option_groups, reading_options
+from nextword.cli.console import (
+    notify_of_reading,
+    print_json,
+    print_table,
+    progress_bars,
+)
 from nextword.cli.models import (
-    AllowList,
-    AllowOffensive,
-    AsJson,
-    BlockList,
     ModelPath,
-    Neural,
-    NeuralModel,
+    OpeningOptions,
     open_predictor,
 )
-
-if TYPE_CHECKING:
-    from nextword.corpus import Reading
+from nextword.cli.options import AsJson, InputPaths, with_option_groups
+from nextword.options.text import ReadingOptions
 
 _LABELS = {
     "top1": "Top-1 %",
@@ -31,7 +29,7 @@ _LABELS = {
 }
 
 
-@option_groups(reading=reading_options)
+@with_option_groups
 def evaluate(
     inputs: InputPaths,
     model: ModelPath = None,
@@ -39,21 +37,18 @@ def evaluate(
         bool, typer.Option(help="Type each word letter by letter; takes three times as long.")
     ] = True,
     as_json: AsJson = False,
-    allow_offensive: AllowOffensive = False,
-    block: BlockList = None,
-    allow: AllowList = None,
-    neural: Neural = False,
-    neural_model: NeuralModel = None,
     *,
-    reading: "Reading",
+    opening: OpeningOptions,
+    reading: ReadingOptions,
 ) -> None:
     """Measure how well a model predicts text that it was not trained on."""
-    predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
+    predictor = open_predictor(model, opening)
     with progress_bars() as progress:
+        from nextword.corpus import Reading
         from nextword.evaluation import report
 
         figures = report.evaluate(
-            predictor, inputs, reading=reading, keystrokes=keystrokes, progress=progress
+            predictor, inputs, reading=Reading.of(reading), keystrokes=keystrokes, progress=progress
         )
     notify_of_reading(figures["notes"], figures["repairs"])
     if as_json:

@@ -5,11 +5,17 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli.models import AllowOffensive, BlockList, ModelPath, open_predictor
+from nextword.cli.models import (
+    FilterOptions,
+    ModelPath,
+    open_predictor,
+)
+from nextword.cli.options import with_option_groups
 
 _DEFAULT_LINES = 10
 
 
+@with_option_groups
 def generate(
     prompt: Annotated[str, typer.Argument(help="How each line begins.", show_default=False)] = "",
     model: ModelPath = None,
@@ -20,11 +26,11 @@ def generate(
         int | None, typer.Option(min=1, help="Stop at the line that reaches this many words.")
     ] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same text.")] = 0,
-    allow_offensive: AllowOffensive = False,
-    block: BlockList = None,
+    *,
+    filtering: FilterOptions,
 ) -> None:
     """Sample text from a model."""
-    predictor = open_predictor(model, allow_offensive, block)
+    predictor = open_predictor(model, filtering)
     from nextword.prediction import generation
 
     sampled = generation.generate(predictor, prompt=prompt, seed=seed)

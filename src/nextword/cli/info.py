@@ -6,7 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from nextword.cli.console import print_facts, print_json
-from nextword.cli.models import AsJson, ModelPath, open_predictor
+from nextword.cli.models import (
+    ModelPath,
+    open_predictor,
+)
+from nextword.cli.options import AsJson
 
 ModelArgument = Annotated[
     Path | None, typer.Argument(metavar="[MODEL]", show_default="the starter model")

@@ -1,11 +1,13 @@
 """The options of commands that open a model."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from nextword.cli.console import start_numba
+from nextword.options.declaring import Help, OptionGroup
 
 if TYPE_CHECKING:
     from nextword.prediction.predictor import Predictor
@@ -14,45 +16,40 @@ ModelPath = Annotated[
     Path | None,
     typer.Option("--model", "-m", help="The model file.", show_default="the starter model"),
 ]
-AllowOffensive = Annotated[
-    bool, typer.Option("--allow-offensive", help="Offer profanity and slurs too.")
-]
-BlockList = Annotated[
-    Path | None, typer.Option("--block", metavar="FILE", help="Words and phrases never to offer.")
-]
-AllowList = Annotated[
-    Path | None,
-    typer.Option("--allow", metavar="FILE", help="Words and phrases to offer though offensive."),
-]
-Neural = Annotated[
-    bool,
-    typer.Option("--neural", help="Mix in a pretrained model, downloaded once: slower, better."),
-]
-NeuralModel = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="--neural with this model: a hub name or a folder."),
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def open_predictor(
-    model: Path | None,
-    allow_offensive: bool = False,
-    block: Path | None = None,
-    allow: Path | None = None,
-    neural: bool | str = False,
-) -> "Predictor":
+@dataclass(frozen=True, kw_only=True)
+class FilterOptions(OptionGroup):
+    allow_offensive: Annotated[bool, Help("Offer profanity and slurs too.")] = False
+    block: Annotated[Path | None, Help("Words and phrases never to offer.", metavar="FILE")] = None
+    allow: Annotated[Path | None, Help("Those to offer though offensive.", metavar="FILE")] = None
+
+    def for_load(self) -> dict[str, Any]:
+        from nextword.candidates.user_lists import read_entries
+
+        # Read here rather than by `load`, so that a bundle carries the entries and not a path.
+        lists = {"block": read_entries(self.block or ()), "allow": read_entries(self.allow or ())}
+        return {"allow_offensive": self.allow_offensive, **lists}
+
+
+@dataclass(frozen=True, kw_only=True)
+class NeuralOptions(OptionGroup):
+    neural: Annotated[bool, Help("Mix in a pretrained model, downloaded once: slower, better.")] = (
+        False
+    )
+    neural_model: Annotated[
+        str | None, Help("--neural with this model: a hub name or a folder.", metavar="NAME")
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpeningOptions(NeuralOptions, FilterOptions):
+    def for_load(self) -> dict[str, Any]:
+        return {"neural": self.neural_model or self.neural} | super().for_load()
+
+
+def open_predictor(model: Path | None, options: FilterOptions | None = None) -> "Predictor":
     start_numba()
     from nextword.prediction.predictor import load
 
-    return load(model, **load_options(allow_offensive, block, allow, neural))
-
-
-def load_options(
-    allow_offensive: bool, block: Path | None, allow: Path | None, neural: bool | str
-) -> dict[str, Any]:
-    from nextword.candidates.user_lists import read_entries
-
-    # Read here rather than by `load`, so that a bundle carries the entries and not a path.
-    lists = {"block": read_entries(block or ()), "allow": read_entries(allow or ())}
-    return {"neural": neural, "allow_offensive": allow_offensive, **lists}
+    return load(model, **options.for_load() if options else {})

@@ -10,15 +10,11 @@ import typer
 
 from nextword.cli.console import print_json, print_table
 from nextword.cli.models import (
-    AllowList,
-    AllowOffensive,
-    AsJson,
-    BlockList,
     ModelPath,
-    Neural,
-    NeuralModel,
+    OpeningOptions,
     open_predictor,
 )
+from nextword.cli.options import AsJson, with_option_groups
 from nextword.errors import NextwordError
 
 if TYPE_CHECKING:
@@ -51,33 +47,32 @@ Replacements = Annotated[
 ]
 
 
+@with_option_groups
 def predict(
     text: Text = None,
     model: ModelPath = None,
     k: Count = 3,
     choices: Choices = None,
     as_json: AsJson = False,
-    allow_offensive: AllowOffensive = False,
-    block: BlockList = None,
-    allow: AllowList = None,
-    neural: Neural = False,
-    neural_model: NeuralModel = None,
+    *,
+    opening: OpeningOptions,
     personal: Personal = None,
     replacements: Replacements = None,
 ) -> None:
     """Print the likeliest words after a finished phrase."""
     with _opening_for(text):
-        predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
+        predictor = open_predictor(model, opening)
     listed = [word for part in ",".join(choices or ()).split(",") if (word := part.strip())]
     if choices and not listed:
         raise NextwordError("--choices takes words with commas between them, such as week,cat.")
-    with _for_user(predictor, personal, replacements, [block, allow]) as source:
+    with _for_user(predictor, personal, replacements, opening) as source:
         if listed:
             _answer(text, lambda phrase: source.rank(phrase, listed), as_json)
         else:
             _answer(text, lambda phrase: source.predict(phrase, k), as_json)
 
 
+@with_option_groups
 def suggest(
     text: Text = None,
     model: ModelPath = None,
@@ -86,11 +81,8 @@ def suggest(
     phrases: Annotated[bool, typer.Option("--phrases", help="Offer several words each.")] = False,
     letters: Annotated[bool, typer.Option("--letters", help="Give every next character.")] = False,
     as_json: AsJson = False,
-    allow_offensive: AllowOffensive = False,
-    block: BlockList = None,
-    allow: AllowList = None,
-    neural: Neural = False,
-    neural_model: NeuralModel = None,
+    *,
+    opening: OpeningOptions,
     personal: Personal = None,
     replacements: Replacements = None,
 ) -> None:
@@ -98,8 +90,8 @@ def suggest(
     if bool(after) + phrases + letters > 1:
         raise NextwordError("Give only one of --after, --phrases and --letters.")
     with _opening_for(text):
-        predictor = open_predictor(model, allow_offensive, block, allow, neural_model or neural)
-    with _for_user(predictor, personal, replacements, [block, allow]) as source:
+        predictor = open_predictor(model, opening)
+    with _for_user(predictor, personal, replacements, opening) as source:
         if letters:
             _answer_letters(text, source.letters, as_json)
         elif phrases:
@@ -119,13 +111,15 @@ def _for_user(
     predictor: "Predictor",
     personal: Path | None,
     replacements: Path | None,
-    lists: list[Path | None],
+    opening: OpeningOptions,
 ) -> "AbstractContextManager[Suggester]":
     if personal:
         from nextword.file_kinds import Kind
         from nextword.outputs import Output
 
-        Output(personal, Kind.DICTIONARY).refuse_if_among(filter(None, [replacements, *lists]))
+        Output(personal, Kind.DICTIONARY).refuse_if_among(
+            filter(None, [replacements, opening.block, opening.allow])
+        )
     if personal or replacements:
         return predictor.session(personal, replacements=replacements)
     return nullcontext(predictor)

@@ -1,64 +1,19 @@
 """`nextword tune`."""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
-import typer
-
-from nextword.cli.compare import Chart, TestWords, chart_path, lead_cell, report
-from nextword.cli.console import print_json, print_table, progress_bars
-from nextword.cli.inputs import InputPaths, cleaning_options, option_groups, reading_options
-from nextword.cli.models import AsJson
-from nextword.cli.train import Method, Threads
-
-if TYPE_CHECKING:
-    from nextword.corpus import Cleaning, Reading
+from nextword.cli.compare import lead_cell, run_experiment
+from nextword.cli.console import (
+    print_table,
+)
+from nextword.cli.options import AsJson, with_option_groups
+from nextword.options.arguments import TuneArguments
 
 
-@option_groups(reading=reading_options, cleaning=cleaning_options)
-def tune(
-    inputs: InputPaths,
-    output: Chart = None,
-    method: Method = "kneser-ney",
-    order: Annotated[
-        list[int] | None, typer.Option(help="An order to try; repeat it.", show_default="2 to 5")
-    ] = None,
-    prune: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COUNTS", help="A pruning to try; repeat it.", show_default="0; 0,0,1; 0,1,2"
-        ),
-    ] = None,
-    folds: Annotated[int, typer.Option(help="The parts that take turns as the test.")] = 5,
-    max_words: Annotated[
-        int, typer.Option(help="Tune on a sample of this many words.")
-    ] = 3_000_000,
-    test_words: TestWords = 50_000,
-    threads: Threads = None,
-    as_json: AsJson = False,
-    *,
-    reading: "Reading",
-    cleaning: "Cleaning",
-) -> None:
+@with_option_groups
+def tune(arguments: TuneArguments, as_json: AsJson = False) -> None:
     """Find the best options for `train`, and see what more text would bring."""
-    with progress_bars() as progress:
-        from nextword.experiments import tuning
-
-        chart = chart_path(output, "tune", as_json)
-        figures = tuning.tune(
-            inputs,
-            chart,
-            method=method,
-            orders=order or tuning.ORDERS,
-            prunings=prune or tuning.PRUNINGS,
-            folds=folds,
-            max_words=max_words,
-            test_words=test_words,
-            threads=threads,
-            progress=progress,
-            **asdict(reading) | asdict(cleaning),
-        )
-    report(figures, chart, print_json if as_json else _print_tuning)
+    run_experiment("tune", arguments, None if as_json else _print_tuning)
 
 
 def _print_tuning(figures: dict[str, Any]) -> None:

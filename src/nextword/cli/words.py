@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nextword.cli.console import notify, print_json, print_table
-from nextword.cli.inputs import InputPaths, notify_of_reading, option_groups, reading_options
-from nextword.cli.models import AsJson, ModelPath, open_predictor
+from nextword.cli.console import (
+    notify,
+    notify_of_reading,
+    print_json,
+    print_table,
+)
+from nextword.cli.models import (
+    ModelPath,
+    open_predictor,
+)
+from nextword.cli.options import AsJson, InputPaths, with_option_groups
 from nextword.errors import NextwordError
+from nextword.options.text import ReadingOptions
 
 if TYPE_CHECKING:
-    from nextword.corpus import Reading
     from nextword.personal.dictionary import Dictionary
 
 app = typer.Typer(no_args_is_help=True, help="See and change a personal dictionary.")
@@ -69,16 +77,16 @@ def forget(words: Words, personal: Personal) -> None:
 
 
 @app.command()
-@option_groups(reading=reading_options)
+@with_option_groups
 def learn(
-    inputs: InputPaths, personal: Personal, model: ModelPath = None, *, reading: "Reading"
+    inputs: InputPaths, personal: Personal, model: ModelPath = None, *, reading: ReadingOptions
 ) -> None:
     """Learn words and phrases from your own documents."""
     predictor = open_predictor(model)
-    from nextword.corpus import open_corpus
+    from nextword.corpus import Reading, open_corpus
     from nextword.prediction.session import MAX_LESSON_CHARACTERS
 
-    corpus = open_corpus(inputs, reading)
+    corpus = open_corpus(inputs, Reading.of(reading))
     with predictor.session(personal) as session:
         if session.paused:
             raise NextwordError("Learning is paused. Start it again with `nextword words resume`.")

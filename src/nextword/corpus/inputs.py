@@ -18,9 +18,7 @@ from nextword.corpus.names import GLOB, is_hidden
 from nextword.corpus.streams import LocalFile, Spool, Stream, explained
 from nextword.corpus.urls import remote_files
 from nextword.errors import NextwordError
-from nextword.files import PathLike
-
-Inputs = PathLike | Iterable[PathLike]
+from nextword.files import Inputs, PathLike
 
 _NAME_SIGNS = re.compile(r"[/\\*]|\.\w{1,7}\s*$")
 _DEEPEST_ARCHIVE = 4

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from nextword.corpus.filters import add_cleaning
-from nextword.corpus.inputs import Found, Inputs, find, refuse_own_output
+from nextword.corpus.inputs import Found, find, refuse_own_output
 from nextword.corpus.reading import MIXED, Reading
 from nextword.corpus.source import LANGUAGE_SAMPLE, Source, examine
 from nextword.corpus.streams import EmptyError, NoTextError
 from nextword.errors import NextwordError
-from nextword.files import PathLike
+from nextword.files import Inputs, PathLike
 from nextword.text.cleaning import Cleaner, Cleaning
 from nextword.text.language import language_of
 from nextword.text.wordlists import LISTED_LANGUAGES

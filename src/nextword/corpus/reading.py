@@ -1,32 +1,16 @@
-"""The options that say how inputs are read and sampled."""
+"""Checking the options that say how inputs are read and sampled."""
 
 import re
 from dataclasses import dataclass
 
 from nextword.errors import NextwordError
+from nextword.options.text import ReadingOptions
 
 MIXED = "mixed"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
-    lang: str | None = None
-    """A code such as "en" or "en_US", which picks among the inputs; "mixed" takes them all."""
-    encoding: str | None = None
-    format: str | None = None
-    """Such as "text", "csv" or "html", where the name and the start of a file would mislead."""
-    column: str | None = None
-    """The text column of a table: its name, or its number counted from 1."""
-    paragraphs: bool = False
-    """Join hard-wrapped lines, so that a document ends at an empty line."""
-    repair: bool = True
-    first_lines: int | None = None
-    sample: float | None = None
-    """The fraction of lines to keep."""
-    sample_lines: int | None = None
-    """How many lines to draw from each source."""
-    seed: int = 0
-
+class Reading(ReadingOptions):
     def __post_init__(self) -> None:
         if self.lang and not re.fullmatch(rf"(?i){MIXED}|[a-z]{{2,3}}([_-]\w+)?", self.lang):
             raise NextwordError(f"--lang takes a code such as en or de_DE, not {self.lang!r}.")

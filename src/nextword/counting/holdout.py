@@ -1,9 +1,12 @@
 """Setting lines aside by their content, so that all copies of a line fall on the same side."""
 
+from numbers import Real
+
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.kernels import kernel
+from nextword.errors import NextwordError
+from nextword.kernels import inner_kernel, kernel
 from nextword.text.characters import DIGIT, Bytes, character_at, encode, fold
 from nextword.text.strings import Strings
 
@@ -11,7 +14,7 @@ _NEWLINE = ord("\n")
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
-def line_lots(block: bytes, seed: int) -> NDArray[np.float64]:
+def line_hashes(block: bytes, seed: int) -> NDArray[np.float64]:
     """Return a number from 0 up to 1 for each line, drawn from its letters and digits alone.
 
     Lines that differ only in case, spacing or punctuation draw the same number.
@@ -25,11 +28,16 @@ def string_hashes(strings: Strings) -> NDArray[np.float64]:
     return _lots(strings.text, strings.size, 0)
 
 
+def check_holdout(share: float) -> None:
+    if not (isinstance(share, Real) and 0 <= share < 1):
+        raise NextwordError(f"The holdout is a share such as 0.05, not {share!r}.")
+
+
 def split_block(block: bytes, share: float, seed: int) -> tuple[bytes, bytes]:
     """Return the lines to train on, and those held out: about `share` of them."""
     if not share:
         return block, b""
-    lines, held_out = Strings.from_lines(block), line_lots(block, seed) < share
+    lines, held_out = Strings.from_lines(block), line_hashes(block, seed) < share
     kept, held = (lines.take(np.flatnonzero(side)) for side in (~held_out, held_out))
     return kept.text.tobytes(), held.text.tobytes()
 
@@ -37,15 +45,30 @@ def split_block(block: bytes, share: float, seed: int) -> tuple[bytes, bytes]:
 @kernel
 def _lots(text: Bytes, lines: int, seed: int) -> NDArray[np.float64]:
     lots = np.empty(lines)
-    fresh = (np.uint64(seed) + np.uint64(1)) * _ODD
-    at, line, code = 0, 0, fresh
+    at, line, code = 0, 0, start_hash(seed)
     while at < len(text):
         kind, length = character_at(text, at)
         if text[at] == _NEWLINE:
             code = (code ^ code >> np.uint64(29)) * _ODD
-            lots[line] = (code >> np.uint64(11)) / 2.0**53
-            line, code = line + 1, fresh
+            lots[line] = hash_as_share(code)
+            line, code = line + 1, start_hash(seed)
         for position in range(at, at + length if kind >= DIGIT else at):
-            code = (code ^ code >> np.uint64(32) ^ text[position]) * _ODD
+            code = add_to_hash(code, text[position])
         at += length
     return lots
+
+
+@inner_kernel
+def start_hash(seed: int) -> np.uint64:
+    return (np.uint64(seed) + np.uint64(1)) * _ODD
+
+
+@inner_kernel
+def add_to_hash(code: np.uint64, value: np.uint32) -> np.uint64:
+    return (code ^ code >> np.uint64(32) ^ value) * _ODD
+
+
+@inner_kernel
+def hash_as_share(code: np.uint64) -> np.float64:
+    """Return the top 53 bits as a number from 0 up to 1."""
+    return (code >> np.uint64(11)) / 2.0**53

@@ -2,24 +2,30 @@
 
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from nextword.corpus import Cleaning, Corpus, Inputs, Reading, open_corpus
+from nextword.corpus import Cleaning, Corpus, Reading, open_corpus
 from nextword.corpus.opening import open_found
+from nextword.corpus.overwriting import find_inputs
 from nextword.corpus.reading import MIXED
+from nextword.counting.ingest import describe_sources, ingest
 from nextword.errors import NextwordError
+from nextword.execution.resources import Resources
 from nextword.execution.workspace import Workspace
+from nextword.experiments.charts import chart_output
 from nextword.experiments.lines import Lines
-from nextword.outputs import Output
+from nextword.options.arguments import ExperimentArguments
+from nextword.options.declaring import check_whole
 from nextword.prediction.predictor import Predictor
-from nextword.training.ingest import describe_sources, ingest
-from nextword.training.inputs import find_inputs
+from nextword.training.counted import count_text
+from nextword.training.estimation import estimate
 from nextword.training.options import Options
-from nextword.training.pipeline import build_ranked_draft, compile_draft, count_corpus
+from nextword.training.pipeline import build_model
+from nextword.training.vocabulary import choose_vocabulary
 
 
 class Trained(NamedTuple):
@@ -38,20 +44,20 @@ class Bench:
 
     def train(self, lines: Lines, options: Options, cleaning: Cleaning | None = None) -> Trained:
         corpus, began = self._as_corpus(lines, cleaning or self.cleaning)
-        text = ingest(corpus, 0, options.seed, self._workspace)
-        model = build_ranked_draft(corpus, text, options, self._workspace).open()
+        model = build_model(ingest(corpus, self._workspace), options, self._workspace).open()
         seconds = time.perf_counter() - began
         return Trained(Predictor(model), seconds)
 
     def train_on_one_count(self, lines: Lines, variants: list[Options]) -> Iterator[Trained]:
         """Train variants that differ only in smoothing, unranked. Each time includes counting."""
         corpus, began = self._as_corpus(lines, self.cleaning)
-        text = ingest(corpus, 0, variants[0].seed, self._workspace)
-        counted = count_corpus(corpus, text, variants[0], self._workspace)
+        text = ingest(corpus, self._workspace)
+        vocabulary = choose_vocabulary(text, variants[0], self._workspace)
+        counted = count_text(text, vocabulary, variants[0].thresholds(text.words), self._workspace)
         counting = time.perf_counter() - began
         for options in variants:
             began = time.perf_counter()
-            model = compile_draft(corpus, counted, options, self._workspace).open()
+            model = estimate(counted, options).open()
             seconds = counting + time.perf_counter() - began
             yield Trained(Predictor(model), seconds)
 
@@ -72,16 +78,14 @@ class Bench:
 
 
 @contextmanager
-def open_bench(
-    inputs: Inputs,
-    reading: Reading,
-    cleaning: Cleaning,
-    options: Options,
-    outputs: Sequence[Output] = (),
-) -> Iterator[Bench]:
-    if options.holdout:
-        raise NextwordError("Test lines are set aside anyway: give test_words, not holdout.")
-    corpus = open_found(find_inputs(inputs, reading, cleaning, outputs), reading, None)
-    with Workspace(options.threads) as workspace, tempfile.TemporaryDirectory() as folder:
-        lines = Lines.read(corpus, options.seed, workspace)
+def open_bench(arguments: ExperimentArguments) -> Iterator[Bench]:
+    reading, cleaning = Reading.of(arguments), Cleaning.of(arguments)
+    threads = Resources.of(arguments).threads
+    check_whole("number of test words", arguments.test_words, 1)
+    outputs = [chart_output(arguments.chart)] if arguments.chart else []
+    arguments.progress("Reading", 0)
+    corpus = open_found(find_inputs(arguments.inputs, reading, cleaning, outputs), reading, None)
+    with Workspace(threads) as workspace, tempfile.TemporaryDirectory() as folder:
+        lines = Lines.read(corpus, reading.seed, workspace)
+        arguments.progress("Reading", 1)
         yield Bench(corpus, lines, cleaning, workspace, Path(folder, "training-lines.txt"))

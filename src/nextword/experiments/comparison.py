@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from nextword.commands import as_arguments
-from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, Scores, score_lines, score_typing
 from nextword.experiments.bench import Bench, Trained, open_bench
-from nextword.experiments.charts import chart_output, draw_comparison
+from nextword.experiments.charts import draw_comparison
 from nextword.experiments.classifiers import CLASSES, CONTEXT_WORDS, Examples, fit_classifiers
 from nextword.experiments.lines import Lines
 from nextword.experiments.results import MOST_TEST_SHARE, lead_figures
 from nextword.files import PathLike
+from nextword.options.arguments import CompareArguments
+from nextword.options.declaring import takes
 from nextword.prediction.predictor import Predictor
-from nextword.progress import Progress, silent
-from nextword.training.options import Options, check_whole, split_options
+from nextword.progress import Progress
+from nextword.training.options import Options
 from nextword.training.smoothing.methods import METHODS
 
 CLASSIFIER_WORDS = 100_000
@@ -65,38 +66,29 @@ class _Group:
         }
 
 
-def compare(
-    inputs: Inputs,
-    chart: PathLike | None = None,
-    *,
-    test_words: int = 50_000,
-    neural: bool | PathLike = False,
-    progress: Progress = silent,
-    **options: Any,
-) -> Figures:
-    """Train rival predictors on one part of a text, and return their figures on another.
+@takes(CompareArguments)
+def compare(arguments: CompareArguments) -> Figures:
+    """Train several predictors on one part of a text, and return their figures on another.
 
-    The options are those of `train`, and hold for every row. `chart` names a PNG, SVG or PDF file.
+    The options of `train` hold for every row. `chart` names a PNG, SVG or PDF file.
+
+    >>> figures = nextword.compare("notes.txt", order=3, test_words=200)
+    >>> [row["name"] for row in figures["groups"][0]["rows"]]
+    ['kneser-ney', 'katz', 'stupid-backoff', 'interpolation', 'backoff']
     """
-    reading, cleaning, chosen = split_options("compare", options, Reading, Cleaning, Options)
-    check_whole("number of test words", test_words, 1)
-    if chosen.method != Options.method:
-        raise NextwordError("compare() tries every method, so it takes none.")
-    outputs = [chart_output(chart)] if chart else []
-    progress("Reading", 0)
-    with open_bench(inputs, reading, cleaning, chosen, outputs) as bench:
-        progress("Reading", 1)
+    chosen, test_words = Options.of(arguments), arguments.test_words
+    with open_bench(arguments) as bench:
         test, train = bench.lines.split(min(test_words, MOST_TEST_SHARE * bench.lines.words))
-        contest = _Contest(bench, train, test, chosen, progress)
-        groups = contest.run(neural)
+        contest = _Contest(bench, train, test, chosen, arguments.progress)
+        groups = contest.run(arguments.neural)
     figures = {
         "groups": [group.figures() for group in groups],
         "remarks": contest.remarks,
         "notes": bench.corpus.notes(),
         "repairs": bench.corpus.repairs(),
     }
-    if chart:
-        draw_comparison(figures, chart)
+    if arguments.chart:
+        draw_comparison(figures, arguments.chart)
     return figures
 
 

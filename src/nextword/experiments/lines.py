@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from nextword.corpus import Corpus
 from nextword.corpus.lines import line_ends
-from nextword.counting.holdout import line_lots
+from nextword.counting.holdout import line_hashes
+from nextword.counting.ingest import describe_sources, joined_blocks
 from nextword.errors import NextwordError
 from nextword.execution.workspace import Workspace
 from nextword.text.strings import Positions, Strings
-from nextword.training.ingest import describe_sources, joined_blocks
 
 LEAST_LINES = 20
 # Training sets lines aside by lots of its own, which must be independent of ours.
@@ -35,7 +35,7 @@ class Lines:
         def examine(block: bytes) -> tuple[bytes, NDArray[np.float64], Positions]:
             spaces = np.flatnonzero(np.frombuffer(block, np.uint8) == ord(" "))
             lengths = np.diff(spaces.searchsorted(line_ends(block)), prepend=0) + 1
-            return block, line_lots(block, seed + _SEED_OFFSET), lengths
+            return block, line_hashes(block, seed + _SEED_OFFSET), lengths
 
         blocks, lots, lengths = zip(*workspace.stream(examine, joined_blocks(corpus)), strict=True)
         text, all_lots = Strings.from_lines(b"".join(blocks)), np.concatenate(lots)

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from nextword.commands import changed_options, train_command
-from nextword.corpus import Cleaning, Inputs, Reading
+from nextword.commands import train_command
+from nextword.corpus import Reading
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures
 from nextword.experiments.bench import Bench, open_bench
-from nextword.experiments.charts import chart_output, draw_tuning
+from nextword.experiments.charts import draw_tuning
 from nextword.experiments.learning import learning_curve
 from nextword.experiments.lines import LEAST_LINES, Lines
 from nextword.experiments.results import (
@@ -23,13 +23,11 @@ from nextword.experiments.results import (
     lead_figures,
     top3_hits,
 )
-from nextword.files import PathLike
-from nextword.progress import Progress, silent
-from nextword.training.options import Options, check_whole, split_options
+from nextword.options.arguments import TuneArguments
+from nextword.options.declaring import check_whole, takes
+from nextword.progress import Progress
+from nextword.training.options import Options
 from nextword.training.smoothing.methods import METHODS
-
-ORDERS = (2, 3, 4, 5)
-PRUNINGS = ("0", "0,0,1", "0,1,2")
 
 
 @dataclass
@@ -59,34 +57,23 @@ class _Trial:
         } | lead_figures(self.hits, best.hits)
 
 
-def tune(
-    inputs: Inputs,
-    chart: PathLike | None = None,
-    *,
-    orders: Sequence[int] = ORDERS,
-    prunings: Sequence[int | str | Sequence[int]] = PRUNINGS,
-    folds: int = 5,
-    max_words: int = 3_000_000,
-    test_words: int = 50_000,
-    progress: Progress = silent,
-    **options: Any,
-) -> Figures:
+@takes(TuneArguments)
+def tune(arguments: TuneArguments) -> Figures:
     """Return the figures of each setting tried, a learning curve, and the best `train` command.
 
     It works on a sample of `max_words`, and tests on `test_words` from all folds together. The
     options are those of `train`. `chart` names a PNG, SVG or PDF file.
+
+    >>> figures = nextword.tune("notes.txt", orders=[2], prunings=[0], folds=2, method="backoff")
+    >>> figures["best"]
+    {'order': 2, 'prune': '0'}
     """
-    reading, cleaning, chosen = split_options("tune", options, Reading, Cleaning, Options)
+    chosen, progress = Options.of(arguments), arguments.progress
+    folds, max_words, test_words = arguments.folds, arguments.max_words, arguments.test_words
     check_whole("number of folds", folds, 2, LEAST_LINES)
     check_whole("number of words to tune on", max_words, 1000)
-    check_whole("number of test words", test_words, 1)
-    if options.keys() & {"order", "prune"}:
-        raise NextwordError("tune() takes the lists `orders` and `prunings` to choose from.")
-    grid = _grid(chosen, orders, prunings)
-    outputs = [chart_output(chart)] if chart else []
-    progress("Reading", 0)
-    with open_bench(inputs, reading, cleaning, chosen, outputs) as bench:
-        progress("Reading", 1)
+    grid = _grid(chosen, arguments.orders, arguments.prunings)
+    with open_bench(arguments) as bench:
         sample = bench.lines.first(max_words)
         splits = [sample.fold(index, folds) for index in range(folds)]
         if not all(len(test) for test, _ in splits):
@@ -97,12 +84,13 @@ def tune(
         )
         best = _smallest_of_the_best(trials)
         if variants := _other_parameters(best.options):
-            rivals = _cross_validate(bench, splits, [variants], "The method's parameter", progress)
-            trials, leader = trials + rivals, _most_accurate(rivals)
+            others = _cross_validate(bench, splits, [variants], "The method's parameter", progress)
+            trials, leader = trials + others, _most_accurate(others)
             best = leader if lead(leader.hits, best.hits).interval[0] > 0 else best
         test, train = sample.split(min(test_words / folds, MOST_TEST_SHARE * sample.words))
         curve = learning_curve(bench, train, test, best.options, progress)
-    advised = changed_options(reading, cleaning, chosen) | best.settings
+    advised = Reading.of(arguments).chosen() | bench.cleaning.chosen() | chosen.chosen()
+    advised |= best.settings
     figures = {
         "method": chosen.method,
         "folds": folds,
@@ -112,12 +100,12 @@ def tune(
         "trials": [trial.figures(best) for trial in trials],
         "learning_curve": curve,
         "best": best.settings,
-        "command": train_command(inputs, bench.corpus, advised),
+        "command": train_command(arguments.inputs, bench.corpus, advised),
         "notes": bench.corpus.notes(),
         "repairs": bench.corpus.repairs(),
     }
-    if chart:
-        draw_tuning(figures, chart)
+    if arguments.chart:
+        draw_tuning(figures, arguments.chart)
     return figures
 
 

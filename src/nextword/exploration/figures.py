@@ -1,6 +1,6 @@
 """Every figure of the report, gathered from the sections into plain lists and dictionaries."""
 
-from nextword.commands import as_arguments, changed_options
+from nextword.commands import as_arguments
 from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.exploration.findings import findings
 from nextword.exploration.frequencies import Figures
@@ -48,7 +48,7 @@ def gather_figures(study: Study, inputs: Inputs, reading: Reading, cleaning: Cle
     figures = {
         "language": study.corpus.language,
         "has_offensive_list": has_offensive_list(study.corpus.language),
-        "options": as_arguments(changed_options(reading, cleaning)),
+        "options": as_arguments(reading.chosen() | cleaning.chosen()),
         "sampled": any((reading.sample, reading.sample_lines, reading.first_lines)),
         "notes": study.corpus.notes(),
         "sources": [

@@ -2,9 +2,9 @@
 
 import html
 from functools import cached_property
-from typing import Any
 
-from nextword.corpus import Cleaning, Inputs, Reading
+from nextword.corpus import Cleaning, Reading
+from nextword.corpus.overwriting import open_inputs
 from nextword.execution.resources import Resources
 from nextword.exploration.figures import gather_figures
 from nextword.exploration.frequencies import Figures
@@ -13,10 +13,9 @@ from nextword.exploration.study import study_corpus
 from nextword.exploration.tables import Tables, table_outputs
 from nextword.file_kinds import REPORT_SIGNATURE, Kind
 from nextword.files import PathLike
+from nextword.options.arguments import ExploreArguments
+from nextword.options.declaring import takes
 from nextword.outputs import Output
-from nextword.progress import Progress, silent
-from nextword.training.inputs import open_inputs
-from nextword.training.options import Options, split_options
 
 
 class Report:
@@ -58,36 +57,31 @@ class Report:
         return "\n".join(self.findings)
 
 
-def explore(
-    inputs: Inputs,
-    output: PathLike | None = None,
-    *,
-    tables: PathLike | None = None,
-    threads: int | None = None,
-    memory: int | str | None = None,
-    scratch: PathLike | None = None,
-    progress: Progress = silent,
-    **options: Any,
-) -> Report:
+@takes(ExploreArguments)
+def explore(arguments: ExploreArguments) -> Report:
     """Describe a corpus, and write the page to `output` and CSV files to the folder `tables`.
 
-    The options are the fields of `ReportOptions`, `Reading` and `Cleaning`, named as on the
-    command line.
+    The options are those of `nextword explore`.
+
+    >>> report = nextword.explore("notes.txt")
+    >>> report.figures["language"]
+    'en'
     """
-    reading, cleaning, chosen = split_options("explore", options, Reading, Cleaning, ReportOptions)
-    resources = Resources(memory=memory, scratch=scratch)
+    reading, cleaning = Reading.of(arguments), Cleaning.of(arguments)
+    chosen, resources = ReportOptions.of(arguments), Resources.of(arguments)
+    inputs, output, tables = arguments.inputs, arguments.output, arguments.tables
     outputs = [] if output is None else [Output(output, Kind.REPORT)]
     outputs += [] if tables is None else table_outputs(tables).values()
     corpus = open_inputs(inputs, reading, cleaning, outputs)
-    with resources.open_workspace(Options(threads=threads).threads, progress) as workspace:
+    with resources.open_workspace() as workspace:
         study = study_corpus(corpus, chosen, reading.seed, workspace)
         figures = gather_figures(study, inputs, reading, cleaning)
     frequencies = Tables(study, chosen.table_rows, [source.name for source in corpus.sources])
     report = Report(figures, frequencies, masked=not chosen.show_profanity)
     if output is not None:
-        progress("Drawing", 0)
+        arguments.progress("Drawing", 0)
         report.save(output)
-        progress("Drawing", 1)
+        arguments.progress("Drawing", 1)
     if tables is not None:
         frequencies.save(tables)
     return report

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from nextword.corpus import Corpus
+from nextword.counting.ingest import describe_sources
 from nextword.errors import NextwordError
 from nextword.execution.workspace import Workspace
 from nextword.exploration.frequencies import Spectrum, top
@@ -11,7 +12,6 @@ from nextword.exploration.ngrams import Ngrams, gather_ngrams
 from nextword.exploration.options import ReportOptions
 from nextword.exploration.parts import Part, divide
 from nextword.exploration.survey import Lines, survey
-from nextword.training.ingest import describe_sources
 
 _PRONOUNS = {"en": ["he", "she"], "de": ["er", "sie"], "fi": ["hän", "se"], "ru": ["он", "она"]}
 

@@ -11,6 +11,7 @@ import numpy as np
 from nextword.bits import Cells
 from nextword.corpus import Corpus
 from nextword.corpus.filters import line_digests
+from nextword.counting.ingest import fitting_blocks, joined_blocks
 from nextword.counting.shards import Shard, tokenize_block
 from nextword.execution.workspace import Workspace
 from nextword.exploration.frequencies import histogram, top
@@ -19,7 +20,6 @@ from nextword.text.characters import Bytes
 from nextword.text.sentences import split_sentences
 from nextword.text.strings import Positions
 from nextword.text.tokenizer import END, NUMBER, WORD, token_spans
-from nextword.training.ingest import fitting_blocks, joined_blocks
 
 SAMPLED_LINES = 24_000
 """Of all parts together."""

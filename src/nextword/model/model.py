@@ -70,11 +70,14 @@ class ModelContents:
         """The bytes of its file."""
         return file_size(self.settings, self.arrays)
 
+    def __or__(self, part: "ModelContents") -> "ModelContents":
+        return ModelContents(self.settings | part.settings, self.arrays | part.arrays)
+
     def open(self, allocator: Allocator = IN_MEMORY) -> Model:
         return Model(ModelFile(encode_file(self.settings, self.arrays, allocator), "The new model"))
 
     def write(self, path: PathLike, allocator: Allocator = IN_MEMORY) -> Model:
         cells = encode_file(self.settings, self.arrays, allocator)
         write_file(path, cells, allocator)
-        # The room has already found a place for these bytes. Reading them back would need another.
+        # Reuse these bytes, which are within the memory cap. Reading the file would copy them.
         return Model(ModelFile(cells, str(path)))

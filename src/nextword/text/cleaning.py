@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from nextword.errors import NextwordError
-from nextword.files import PathLike
 from nextword.kernels import kernel
+from nextword.options.text import CleaningOptions
 from nextword.text.characters import Bytes, fold
 from nextword.text.offensive import is_offensive
 from nextword.text.sentences import split_sentences
@@ -39,30 +38,10 @@ _SPACES = re.compile("[\0-\t\v- \x85\u2028\u2029]+")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cleaning:
-    drop_punctuation: bool = False
-    drop_numbers: bool = False
-    drop_urls: bool = False
-    """Web addresses, e-mail addresses and @handles."""
-    drop_profanity: bool = False
-    drop_stop_words: bool = False
-    min_word_length: int = 1
-    dictionary: PathLike | None = None
-    """A file of the only words to keep."""
-    merge_misspellings: bool = False
-    ampersand_as_and: bool = False
-    split_sentences: bool = False
-    drop_duplicates: bool = False
-    drop_foreign: bool = False
-
+class Cleaning(CleaningOptions):
     def __post_init__(self) -> None:
         if not isinstance(self.min_word_length, int) or self.min_word_length < 1:
             raise NextwordError(f"--min-word-length must be 1 or more, not {self.min_word_length}.")
-
-    def chosen(self) -> dict[str, Any]:
-        """Return the options that differ from the defaults."""
-        values = ((option, getattr(self, option.name)) for option in fields(self))
-        return {option.name: value for option, value in values if value != option.default}
 
     @property
     def rewrites(self) -> bool:

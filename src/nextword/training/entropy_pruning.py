@@ -38,7 +38,7 @@ SEEN_ONCE_WEIGHT = 0.05
 TIE_BREAK = 1e-3
 
 
-def ngram_worths(counted: Counted, workspace: Workspace) -> list[Floats]:
+def pruning_scores(counted: Counted, workspace: Workspace) -> list[Floats]:
     """Return the worth of each n-gram, which is never above that of its context or its suffix."""
     plain = unadjusted(counted.levels)
     levels = [
@@ -66,7 +66,7 @@ def ngram_worths(counted: Counted, workspace: Workspace) -> list[Floats]:
     return worths
 
 
-def keep_worthier(
+def keep_scoring_at_least(
     levels: Sequence[CountedLevel], worths: Sequence[Floats], least: float, workspace: Workspace
 ) -> tuple[list[CountedLevel], list[Ids]]:
     """Return the n-grams that are worth at least `least`, and their suffix links."""

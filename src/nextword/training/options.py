@@ -1,16 +1,19 @@
-"""What can be chosen about a model, and the defaults that suit a corpus of any size."""
+"""Checking a model's options, and the defaults that depend on the size of the corpus."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from numbers import Integral, Real
-from typing import Any
+from numbers import Real
 
+from nextword.counting.holdout import check_holdout
 from nextword.counting.vocabulary import VocabularyLimits
 from nextword.errors import NextwordError
 from nextword.files import parse_size
 from nextword.model.packing import check_bits_option
 from nextword.model.tables import MAX_ORDER
+from nextword.options.declaring import check_whole
+from nextword.options.model import ModelOptions
+from nextword.options.text import ReadingOptions
 from nextword.training.smoothing.methods import METHODS
 
 LARGE_CORPUS_WORDS = 3_000_000
@@ -18,26 +21,10 @@ LARGE_CORPUS_WORDS = 3_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
-    order: int = 5
-    method: str = "kneser-ney"
-    discount: float | None = None
-    cutoff: int | None = None
-    alpha: float | None = None
-    weight: float | None = None
-    """Each of these four belongs to one method: see `METHODS`."""
-    prune: int | str | Sequence[int] | None = None
-    """For each order, the count at or below which n-grams go. The last holds for the rest."""
-    min_count: int = 1
-    vocabulary_size: int | None = None
-    coverage: float = 1.0
-    bits: int = 8
-    max_size: int | str | None = None
-    """The most that the file may take: bytes, or text such as "5MB"."""
-    ranker: bool = True
-    holdout: float = 0.0
-    seed: int = 0
-    threads: int | None = None
+class Options(ModelOptions):
+    seed: int = ReadingOptions.seed
+    reserved_bytes: int = 0
+    """The part of `max_size` that stages after the n-grams will fill. `build_model` sets it."""
 
     def __post_init__(self) -> None:
         check_whole("order", self.order, 1, MAX_ORDER)
@@ -45,13 +32,10 @@ class Options:
         check_whole("seed", self.seed, 0)
         if self.vocabulary_size is not None:
             check_whole("vocabulary size", self.vocabulary_size, 1)
-        if self.threads is not None:
-            check_whole("number of threads", self.threads, 1, 1024)
         check_bits_option(self.bits)
         if not (isinstance(self.coverage, Real) and 0 < self.coverage <= 1):
             raise NextwordError(f"Coverage is a share such as 0.95, not {self.coverage!r}.")
-        if not (isinstance(self.holdout, Real) and 0 <= self.holdout < 1):
-            raise NextwordError(f"The holdout is a share such as 0.05, not {self.holdout!r}.")
+        check_holdout(self.holdout)
         self.thresholds(0)
         self._check_method()
         _ = self.max_bytes
@@ -74,12 +58,18 @@ class Options:
     def max_bytes(self) -> int | None:
         return None if self.max_size is None else parse_size(self.max_size, "--max-size")
 
+    @property
+    def ngram_bytes(self) -> int:
+        """Under a `max_size`, the most that the file may take before those stages."""
+        return (self.max_bytes or 0) - self.reserved_bytes
+
     def thresholds(self, corpus_words: int) -> tuple[int, ...]:
         """Return a pruning threshold for each order."""
         if self.prune is None:
-            # N-grams seen once may compete for spare room, unless they would flood the memory.
-            has_room = 4 * corpus_words <= min(self.max_bytes or 0, 40 * LARGE_CORPUS_WORDS)
-            given = [0] if corpus_words < LARGE_CORPUS_WORDS or has_room else [0, 0, 1]
+            # If the file is large for the text (4 bytes a word), entropy pruning also gets the
+            # n-grams seen once to choose from. Past 30M words they would take too much memory.
+            is_large_file = 4 * corpus_words <= min(self.max_bytes or 0, 40 * LARGE_CORPUS_WORDS)
+            given = [0] if corpus_words < LARGE_CORPUS_WORDS or is_large_file else [0, 0, 1]
         else:
             given = _parse_thresholds(self.prune)
         return tuple(given + given[-1:] * self.order)[: self.order]
@@ -87,15 +77,6 @@ class Options:
     def vocabulary_limits(self, corpus_words: int) -> VocabularyLimits:
         min_count = max(self.min_count, self.thresholds(corpus_words)[0] + 1)
         return VocabularyLimits(min_count, self.vocabulary_size, self.coverage)
-
-
-def split_options(function: str, options: Mapping[str, Any], *kinds: Any) -> list[Any]:
-    """Return one of each dataclass in `kinds`, made from the keywords that are its fields."""
-    names = [options.keys() & kind.__dataclass_fields__.keys() for kind in kinds]
-    if unknown := set(options).difference(*names):
-        raise NextwordError(f"{function}() has no option {min(unknown)!r}.")
-    own = [{name: options[name] for name in group} for group in names]
-    return [kind(**keywords) for kind, keywords in zip(kinds, own, strict=True)]
 
 
 def _parse_thresholds(prune: int | str | Sequence[int]) -> list[int]:
@@ -107,10 +88,3 @@ def _parse_thresholds(prune: int | str | Sequence[int]) -> list[int]:
     if any(lower > higher for lower, higher in pairwise(counts)):
         raise NextwordError(f"Pruning counts must not fall as the order rises, as {text} do.")
     return counts
-
-
-def check_whole(name: str, value: object, least: int, most: int = 2**32 - 1) -> None:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise NextwordError(
-            f"The {name} must be a whole number from {least} to {most:,}, not {value!r}."
-        )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nextword.commands import changed_options, train_command
+from nextword.commands import train_command
 from nextword.corpus import Cleaning, Inputs, Reading
 from nextword.exploration.frequencies import Figures
 from nextword.exploration.ngrams import ORDER
@@ -41,6 +41,6 @@ def advice(study: Study, inputs: Inputs, reading: Reading, cleaning: Cleaning) -
         and Options(order=ORDER, prune=candidate["prune"]).thresholds(0) >= usual
     ]
     best = next((c for c in candidates if c["megabytes"] <= COMFORTABLE_MB), candidates[-1])
-    chosen = {"order": ORDER, "prune": best["prune"]} | changed_options(reading, cleaning)
+    chosen = {"order": ORDER, "prune": best["prune"]} | reading.chosen() | cleaning.chosen()
     command = train_command(inputs, study.corpus, chosen)
     return {"models": models, "recommended": best, "command": command}

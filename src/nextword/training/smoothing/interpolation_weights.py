@@ -99,12 +99,13 @@ def _leave_lines_out(counted: Counted) -> Iterator[_Evidence]:
 
 def _sample(counted: Counted) -> tuple[Positions, NDArray[np.bool_]]:
     """Return the first word ids of every shard, and which of them open a line."""
-    total = sum(len(shard.tokens) for shard in counted.shards)
+    shards = counted.text.shards
+    total = sum(len(shard.tokens) for shard in shards)
     if not total:
         raise NextwordError("The count files have no lines to fit weights on. Give --weight.")
     pieces = [
         renumbering.apply(shard.tokens[: len(shard.tokens) * _SAMPLE_TOKENS // total])
-        for shard, renumbering in zip(counted.shards, counted.vocabulary.renumberings, strict=True)
+        for shard, renumbering in zip(shards, counted.vocabulary.renumberings, strict=True)
     ]
     opens_line = [np.append(END, piece)[:-1] == END for piece in pieces]
     return np.concatenate(pieces).astype(np.int64), np.concatenate(opens_line)

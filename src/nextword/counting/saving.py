@@ -3,14 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from nextword.corpus import Cleaning, Inputs, Reading
+from nextword.corpus import Cleaning
 from nextword.counting.file import BLOCK_ROWS, CountWriter, Packed, pack_fields
+from nextword.counting.ingest import ingest
+from nextword.counting.inputs import open_text_and_counts, origin_of, refuse_whole_corpus_cleaning
 from nextword.counting.partitions import Partition, map_partitions
 from nextword.counting.rows import RowLayout
+from nextword.counting.sampling import draw_lines
 from nextword.counting.shards import FORM_MASK, Shard
 from nextword.counting.sorting import merge_equal_rows
 from nextword.counting.tally import unpack_fields
@@ -18,17 +20,15 @@ from nextword.counting.vocabulary import Renumbering, VocabularyLimits, merge_fo
 from nextword.execution.resources import Resources
 from nextword.execution.storage import Store
 from nextword.file_kinds import Kind
-from nextword.files import PathLike
+from nextword.model.tables import MAX_ORDER
+from nextword.options.arguments import CountArguments
+from nextword.options.declaring import check_whole, takes
 from nextword.outputs import Output
-from nextword.progress import Progress, silent
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, MARKERS
-from nextword.training.options import Options, split_options
-from nextword.training.ranker.lines import draw_lines
-from nextword.training.saved_counts import open_material, origin_of, refuse_whole_corpus_cleaning
 
 _SAMPLE_WORDS, _MAX_SAMPLE_SHARE = 5_000_000, 0.25
-# The ranker draws from the sample by lots of its own, which must be independent of ours.
+# The ranker samples these lines again by their hashes, so the two need different seeds.
 _SEED_OFFSET = 1 << 40
 
 
@@ -44,34 +44,26 @@ class CountSummary:
     notes: list[str]
 
 
-def count(
-    inputs: Inputs,
-    output: PathLike,
-    *,
-    order: int = 5,
-    ranker: bool = True,
-    threads: int | None = None,
-    progress: Progress = silent,
-    **options: Any,
-) -> CountSummary:
+@takes(CountArguments)
+def count(arguments: CountArguments) -> CountSummary:
     """Count text, and earlier count files, into a file that `train` takes as an input.
 
-    With `ranker` it keeps a sample of the lines. The options are the fields of `Reading`,
-    `Cleaning` and `Resources`, named as on the command line.
+    With `ranker` it keeps a sample of the lines. The options are those of `nextword count`.
+
+    >>> nextword.count(iter(["good morning", "good night"]), "greetings.counts").words
+    4
     """
-    reading, cleaning, resources = split_options("count", options, Reading, Cleaning, Resources)
-    chosen = Options(order=order, seed=reading.seed, threads=threads)
-    refuse_whole_corpus_cleaning(cleaning, "count files")
-    counts = Output(output, Kind.COUNTS)
-    material = open_material(inputs, reading, cleaning, chosen, counts)
-    with (
-        resources.open_workspace(threads, progress, output) as workspace,
-        counts.open() as file,
-    ):
-        text = material.ingest(chosen, workspace)
+    order, resources = arguments.order, Resources.of(arguments)
+    check_whole("order", order, 1, MAX_ORDER)
+    check_whole("seed", arguments.seed, 0)
+    refuse_whole_corpus_cleaning(Cleaning.of(arguments), "count files")
+    counts = Output(arguments.output, Kind.COUNTS)
+    corpus, count_files = open_text_and_counts(arguments, counts)
+    with resources.open_workspace(arguments.output) as workspace, counts.open() as file:
+        text = ingest(corpus, workspace, count_files)
         merged = merge_forms(text.shards, workspace)
         whole = Shard(merged.forms.text, merged.uses[:0], merged.uses, text.words, text.lines)
-        writer = CountWriter(file, origin_of(material.corpus, order), whole)
+        writer = CountWriter(file, origin_of(corpus, order), whole)
         merged.of_shards.append(np.arange(merged.forms.size, dtype=np.uint32))
         vocabulary = number_words(merged, VocabularyLimits(keep_secrets=True), workspace)
         word_of_form = vocabulary.renumberings.pop().words[:]
@@ -79,8 +71,9 @@ def count(
         del merged, whole
 
         in_lines = sum(shard.words for shard in text.shards if not shard.saved)
-        share = ranker * min(_SAMPLE_WORDS, _MAX_SAMPLE_SHARE * text.words) / max(in_lines, 1)
-        job = partial(_sample, share, chosen.seed + _SEED_OFFSET, workspace.store)
+        wanted = min(_SAMPLE_WORDS, _MAX_SAMPLE_SHARE * text.words) if arguments.ranker else 0
+        share = wanted / max(in_lines, 1)
+        job = partial(_sample, share, arguments.seed + _SEED_OFFSET, workspace.store)
         pairs = zip(text.shards, vocabulary.renumberings, strict=True)
         rest, sampled = [], 0
         for sample, others in workspace.distribute(job, pairs, lambda pair: pair[0].bytes_to_scan):
@@ -95,7 +88,7 @@ def count(
             for block in blocks:
                 writer.add_rows(block)
         writer.finish()
-    size, corpus = counts.target.stat().st_size, material.corpus
+    size = counts.target.stat().st_size
     return CountSummary(
         corpus.language, text.words, text.lines, sampled, size, text.repairs, corpus.notes()
     )

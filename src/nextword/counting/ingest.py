@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from nextword.corpus import Corpus, Source
+from nextword.counting.file import CountFile
 from nextword.counting.holdout import split_block
 from nextword.counting.shards import BYTES_TO_TOKENIZE, Shard, tokenize_block
 from nextword.errors import NextwordError
@@ -22,13 +25,12 @@ _BYTES_TO_HOLD_OUT = 8
 
 
 @dataclass
-class Ingested:
-    shards: list[Shard] = field(default_factory=list)
+class TokenizedText:
+    corpus: Corpus
+    shards: list[Shard]
     held_out: list[Stored] = field(default_factory=list)
     """Blocks of whole lines."""
     repairs: Counter[str] = field(default_factory=Counter)
-    size: int = 0
-    """The bytes that were read."""
 
     @property
     def words(self) -> int:
@@ -38,34 +40,46 @@ class Ingested:
     def lines(self) -> int:
         return sum(shard.lines for shard in self.shards)
 
-    def add(self, other: "Ingested") -> None:
-        self.shards += other.shards
-        self.held_out += other.held_out
-        self.repairs += other.repairs
-        self.size += other.size
+
+class _Block(NamedTuple):
+    shards: list[Shard]
+    held_out: list[Stored]
+    bytes_read: int
+    repairs: Counter[str]
+    """Those made on a cluster's worker, which the corpus here does not learn of."""
 
 
 def ingest(
-    corpus: Corpus, holdout: float, seed: int, workspace: Workspace, saved: Sequence[Shard] = ()
-) -> Ingested:
-    """`saved` are the shards of count files, which go first."""
-    ingested, total = Ingested([*saved]), max(1, sum(source.size for source in corpus.sources))
+    corpus: Corpus,
+    workspace: Workspace,
+    count_files: Sequence[CountFile] = (),
+    holdout: float = 0.0,
+    seed: int = 0,
+) -> TokenizedText:
+    """Return the shards of the count files, followed by one for each block of the text."""
+    text = TokenizedText(corpus, [s for file in count_files for s in file.shards(workspace.store)])
     job = partial(_tokenize, holdout=holdout, seed=seed, store=workspace.store)
+    parts: Iterable[_Block]
     if workspace.is_remote:
-        parts = workspace.distribute(partial(_read, job), _groups(corpus.sources), lambda _: 0)
+        groups = workspace.distribute(partial(_read, job), _groups(corpus.sources), lambda _: 0)
+        parts = chain.from_iterable(groups)
     else:
         cost = BYTES_TO_TOKENIZE + (_BYTES_TO_HOLD_OUT if holdout else 0)
         blocks = fitting_blocks(joined_blocks(corpus), cost, workspace)
         parts = workspace.stream(job, blocks, lambda block: cost * len(block))
+    done, total = 0, max(1, sum(source.size for source in corpus.sources))
     for part in parts:
-        ingested.add(part)
-        workspace.progress(_STAGE, min(ingested.size / total, 0.99))
+        text.shards += part.shards
+        text.held_out += part.held_out
+        text.repairs += part.repairs
+        done += part.bytes_read
+        workspace.progress(_STAGE, min(done / total, 0.99))
     workspace.progress(_STAGE, 1)
-    ingested.repairs += corpus.repairs()
-    if not ingested.words:
-        cause = "is all held out; lower the holdout" if ingested.held_out else "has no words"
+    text.repairs += corpus.repairs()
+    if not text.words:
+        cause = "is all held out; lower the holdout" if text.held_out else "has no words"
         raise NextwordError(f"Nothing to train on: {describe_sources(corpus)} {cause}.")
-    return ingested
+    return text
 
 
 def describe_sources(corpus: Corpus) -> str:
@@ -112,19 +126,16 @@ def _join_blocks(sources: list[Source]) -> Iterator[bytes]:
     yield b"".join(waiting)
 
 
-def _read(tokenize: Callable[[bytes], Ingested], sources: list[Source]) -> Ingested:
-    ingested = Ingested()
-    for block in _join_blocks(sources):
-        ingested.add(tokenize(block))
-    ingested.repairs = sum((source.repairs for source in sources), Counter[str]())
-    return ingested
+def _read(tokenize: Callable[[bytes], _Block], sources: list[Source]) -> list[_Block]:
+    blocks = [tokenize(block) for block in _join_blocks(sources)]
+    for source in sources:
+        blocks[-1].repairs.update(source.repairs)
+    return blocks
 
 
-def _tokenize(block: bytes, holdout: float, seed: int, store: Store) -> Ingested:
+def _tokenize(block: bytes, holdout: float, seed: int, store: Store) -> _Block:
     kept, held_out = split_block(block, holdout, seed)
     shard = tokenize_block(kept)
-    return Ingested(
-        shards=[shard.kept_in(store)] if shard.lines else [],
-        held_out=store.keep(np.frombuffer(held_out, np.uint8)) if held_out else [],
-        size=len(block),
-    )
+    shards = [shard.kept_in(store)] if shard.lines else []
+    stored = store.keep(np.frombuffer(held_out, np.uint8)) if held_out else []
+    return _Block(shards, stored, len(block), Counter())

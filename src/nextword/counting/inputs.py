@@ -1,53 +1,37 @@
 """Opening inputs of which some may be count files, and checking that they can be added up."""
 
 import zlib
-from dataclasses import dataclass
 from typing import Any
 
 from nextword.commands import as_arguments
-from nextword.corpus import Cleaning, Corpus, Inputs, Reading, Source
+from nextword.corpus import Cleaning, Corpus, Reading, Source
 from nextword.corpus.filters import add_cleaning
 from nextword.corpus.inputs import Found
 from nextword.corpus.opening import open_found
+from nextword.corpus.overwriting import find_inputs
 from nextword.corpus.reading import MIXED
 from nextword.corpus.streams import NoTextError
 from nextword.counting.file import CountFile, Origin, is_count_file
 from nextword.errors import NextwordError
-from nextword.execution.workspace import Workspace
+from nextword.options.arguments import CountArguments, TrainArguments
 from nextword.outputs import Output
-from nextword.training.ingest import Ingested, ingest
-from nextword.training.inputs import find_inputs
-from nextword.training.options import Options
 
 
-@dataclass(frozen=True)
-class Material:
-    corpus: Corpus
-    """The text, which has no sources if all inputs are count files."""
-    count_files: list[CountFile]
-
-    def ingest(self, options: Options, workspace: Workspace) -> Ingested:
-        saved = [shard for file in self.count_files for shard in file.shards(workspace.store)]
-        return ingest(self.corpus, options.holdout, options.seed, workspace, saved)
-
-
-def open_material(
-    inputs: Inputs,
-    reading: Reading,
-    cleaning: Cleaning,
-    options: Options,
-    output: Output,
-) -> Material:
+def open_text_and_counts(
+    arguments: TrainArguments | CountArguments, output: Output, holdout: float = 0.0
+) -> tuple[Corpus, list[CountFile]]:
+    """Return the text, which has no sources if all inputs are count files, and those files."""
+    reading, cleaning = Reading.of(arguments), Cleaning.of(arguments)
     counted: list[Found] = []
     texts: list[Found] = []
-    for found in find_inputs(inputs, reading, cleaning, [output]):
+    for found in find_inputs(arguments.inputs, reading, cleaning, [output]):
         (counted if is_count_file(found.stream) else texts).append(found)
     if not counted:
-        return Material(open_found(texts, reading, cleaning), [])
+        return open_found(texts, reading, cleaning), []
 
     files = [CountFile(found.stream) for found in counted]
     refuse_whole_corpus_cleaning(cleaning, "count files")
-    if options.holdout or reading.first_lines or reading.sample or reading.sample_lines:
+    if holdout or reading.first_lines or reading.sample or reading.sample_lines:
         raise NextwordError(
             f"{files[0].name} holds counts, from which no lines can be sampled or held out. "
             "Leave out that option, or train on the text."
@@ -63,8 +47,8 @@ def open_material(
     language = _one_language(languages, reading)
     corpus = Corpus(sources, language, skipped, add_cleaning(sources, cleaning, language))
     for file in files:
-        _check_origin(file, origin_of(corpus, options.order))
-    return Material(corpus, files)
+        _check_origin(file, origin_of(corpus, arguments.order))
+    return corpus, files
 
 
 def origin_of(corpus: Corpus, order: int) -> Origin:
@@ -104,7 +88,7 @@ def _refuse_counts_among_text(counted: list[Found], texts: list[Found], corpus: 
 
 
 def _one_language(names: dict[str, str], reading: Reading) -> str:
-    """`names` has an input in each language."""
+    """`names` maps each language that was found to the name of an input in it."""
     if reading.language == MIXED:
         return ""
     known = {language: name for language, name in names.items() if language}

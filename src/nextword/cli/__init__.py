@@ -12,6 +12,7 @@ import typer
 
 from nextword.cli.console import standard_streams
 from nextword.errors import NextwordError
+from nextword.execution.heap import own_the_heap
 
 # Each command's module, and its name there.
 COMMANDS = {
@@ -74,9 +75,12 @@ def main() -> None:
     # Importing Numba makes a great many lasting objects, not worth searching for cycles.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    own_the_heap()
     try:
         with standard_streams():
-            command_line(COMMANDS.keys() & sys.argv[1:2] or COMMANDS)()
+            program = command_line(COMMANDS.keys() & sys.argv[1:2] or COMMANDS)
+            # On Windows, Typer would expand * and ~ in a text too. Paths are expanded where used.
+            program(windows_expand_args=False)
     except NextwordError as error:
         sys.exit(f"nextword: {error}")
     except MemoryError:

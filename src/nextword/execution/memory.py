@@ -1,7 +1,5 @@
 """The cap on a run's resident memory, and how much of it is left for the next stage."""
 
-import ctypes
-import sys
 import threading
 import weakref
 from collections.abc import Iterator
@@ -11,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from nextword.errors import NextwordError
+from nextword.execution.heap import limit_heap_slack, return_freed_memory
 
 MB = 10**6
 _DEFAULT_SHARE = 0.7
@@ -21,7 +20,6 @@ _LEAST_FOR_JOBS = 110 * MB
 _AMPLE_FOR_JOBS = 500 * MB
 _ALWAYS_HELD = 4 * MB
 _HEAP_SLACK = 64 * MB
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
@@ -35,7 +33,7 @@ class Memory:
         self._allowance = max(_ALWAYS_HELD, (self.cap - used - _AMPLE_FOR_JOBS) // 2)
         self._lock = threading.RLock()
         if threads * _HEAP_SLACK > self.cap // 8:
-            _limit_heap_slack()
+            limit_heap_slack()
         if (spare := self.spare()) < _LEAST_FOR_JOBS:
             raise self.refusal(_LEAST_FOR_JOBS, spare, "Counting")
 
@@ -79,23 +77,6 @@ class Memory:
     def _give_back(self, size: int) -> None:
         with self._lock:
             self._allowance += size
-
-
-def return_freed_memory() -> None:
-    """Make glibc hand back the blocks that it keeps for reuse, which count as resident."""
-    _call_glibc("malloc_trim", 0)
-
-
-def _limit_heap_slack() -> None:
-    """Trimming misses the top of each thread's heap. Keeping that small costs page faults."""
-    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 12 * MB)
-    _call_glibc("mallopt", _M_MMAP_THRESHOLD, 4 << 20)
-
-
-def _call_glibc(function: str, *arguments: int) -> None:
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # Another C library.
-            getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 def available_bytes() -> int:

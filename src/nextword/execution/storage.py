@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from nextword.errors import NextwordError
-from nextword.execution.memory import MB, Memory, return_freed_memory
+from nextword.execution.heap import return_freed_memory
+from nextword.execution.memory import MB, Memory
 from nextword.files import PathLike
 
 _SMALLEST_FILE = 64 * MB

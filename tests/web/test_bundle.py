@@ -1,8 +1,10 @@
+import json
 import os
 import runpy
 import subprocess
 import sys
 import venv
+from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -23,7 +25,7 @@ def bundle(tmp_path, model_files, files):
         model=list(model_files.values()),
         block=tmp_path / "block.txt",
         report=files / "report.html",
-        feedback=Path("feedback.jsonl"),
+        feedback=Path("logs/app/feedback.jsonl"),
         bundle=tmp_path / "written",
     )
     return (tmp_path / "written").rename(tmp_path / "moved")
@@ -34,9 +36,36 @@ def test_the_bundle_keeps_the_options(bundle):
     assert client.post("/api/suggest", json={"text": "the ca"}).json()[0]["word"] == "car"
     assert [model["name"] for model in client.get("/api/health").json()["models"]] == ["en", "de"]
     assert "Findings" in client.get("/report").text
-    assert (bundle / "feedback.jsonl").exists()
+    assert (bundle / "logs/app/feedback.jsonl").exists()
     wheel = (bundle / "requirements.txt").read_text().split()[-1]
     assert "nextword/web/static/app.js" in ZipFile(bundle / wheel).namelist()
+
+
+def test_rsconnect_finds_the_python_version_and_every_file(bundle):
+    pytest.importorskip("rsconnect")
+    command = [sys.executable, "-m", "rsconnect.main", "write-manifest", "shiny", bundle]
+    subprocess.run(command, check=True)
+    manifest = json.loads((bundle / "manifest.json").read_text())
+    assert manifest["environment"]["python"]["requires"] == "~={}.{}.0".format(*sys.version_info)
+    assert manifest["metadata"]["appmode"] == "python-shiny"
+    wheel = next(bundle.glob("*.whl")).name
+    needed = {"app.py", "requirements.txt", "report.html", "models/de.nextword", wheel}
+    assert needed <= manifest["files"].keys()
+
+
+def test_the_bundle_pins_what_the_app_needs_and_nothing_else(bundle):
+    pins = dict(line.split("==") for line in (bundle / "requirements.txt").read_text().split()[:-1])
+    # Needed directly, through another package, and through an extra of another.
+    for name in ("numba", "shiny", "llvmlite", "httptools"):
+        assert pins[name] == version(name)
+    assert not pins.keys() & {"nextword", "pytest", "onnxruntime", "distributed", "colorama"}
+
+
+@pytest.mark.parametrize("neural", [False, True])
+def test_a_neural_bundle_says_what_memory_it_needs(neural, everyday_path, tmp_path, capsys):
+    run_app(model=[everyday_path], neural=neural, bundle=tmp_path)
+    assert ("1 GB" in capsys.readouterr().err) == neural
+    assert (tmp_path / "requirements.txt").read_text().endswith("[neural]\n") == neural
 
 
 def test_a_bundle_overwrites_nothing_and_holds_no_personal_words(bundle, tmp_path):

@@ -74,12 +74,13 @@ def run_app(
     used_here = options | {"neural": False} if bundle else options
     paths = name_models(model or [STARTER_MODEL])
     models = {name: load(path, **used_here) for name, path in paths.items()}
+    report = report and report.expanduser()
     site = Site(
         models, report=report, feedback=feedback, personal=personal, origins=allow_origin or ()
     )
     if bundle:
         write_bundle(bundle, site, options)
-        notify(hosting_advice(bundle, site, options))
+        notify(hosting_advice(bundle, options))
     else:
         serve(site, host, port, allow_host or [], _announce)
 

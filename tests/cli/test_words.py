@@ -31,7 +31,7 @@ def test_adding_blocking_and_forgetting(words):
 
 
 def test_one_bad_word_changes_nothing(words):
-    assert "not one word" in words("add", "fine", "not fine").status
+    assert "at most 200" in words("add", "fine", "x" * 201).status
     assert not Path("me.db").exists()
 
 

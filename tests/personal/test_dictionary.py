@@ -165,12 +165,6 @@ def test_an_added_spelling_stays(dictionary):
     assert dictionary.words()[0] == Entry("McBlorft", 9, blocked=False, added=True)
 
 
-@pytest.mark.parametrize("word", ["", "two words", "well-known", "42", "a@b.com", "x" * 999, None])
-def test_only_single_words_are_taken(dictionary, word):
-    with pytest.raises(NextwordError, match=r"not one word|must be a string"):
-        dictionary.add(word)
-
-
 def test_past_a_limit_the_rarest_and_oldest_go(dictionary, monkeypatch):
     monkeypatch.setattr(module, "MAX_ROWS", {"words": 10, "phrases": 10, "sightings": 10})
     dictionary.add("mine")

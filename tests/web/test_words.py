@@ -81,10 +81,10 @@ def test_nothing_typed_while_paused_is_learned(owner):
 def test_add_find_forget_export_and_wipe(owner):
     page, rows = owner.page, owner.page.locator("#words .word")
     owner.click("My words", role="tab")
-    for word in ["yaar", "zorp", "two words"]:
+    for word in ["yaar", "zorp", "\u200d"]:
         page.get_by_role("textbox", name="Word", exact=True).fill(word)
         owner.press("Enter")
-    expect(page.get_by_role("status")).to_contain_text("not one word")
+    expect(page.get_by_role("status")).to_contain_text("is empty")
     expect(rows).to_have_text(["yaar", "zorp"])
     owner.click("Forget zorp")
     with page.expect_download() as download:

@@ -28,7 +28,12 @@ app = typer.Typer(no_args_is_help=True, help="See and change a personal dictiona
 Personal = Annotated[
     Path, typer.Option("--personal", "-p", metavar="FILE", help="The personal dictionary.")
 ]
-Words = Annotated[list[str], typer.Argument(metavar="WORD...", show_default=False)]
+Words = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="ENTRY...", help="Words, emoji, or phrases in quotes.", show_default=False
+    ),
+]
 
 
 @app.command("list")
@@ -53,7 +58,7 @@ def list_(personal: Personal, as_json: AsJson = False) -> None:
 
 @app.command()
 def add(words: Words, personal: Personal) -> None:
-    """Offer these words from now on, spelled just so."""
+    """Offer these entries from now on, as written."""
     with _open(personal, words, create=True) as dictionary:
         for word in words:
             dictionary.add(word)
@@ -61,15 +66,24 @@ def add(words: Words, personal: Personal) -> None:
 
 @app.command()
 def block(words: Words, personal: Personal) -> None:
-    """Never offer these words."""
+    """Never offer these words or complete these phrases."""
     with _open(personal, words, create=True) as dictionary:
         for word in words:
             dictionary.block(word)
 
 
 @app.command()
+def unblock(words: Words, personal: Personal) -> None:
+    """Lift these blocks, and keep what was learned."""
+    with _open(personal, words) as dictionary:
+        for word in words:
+            if not dictionary.unblock(word):
+                notify(f"{word} was not blocked.")
+
+
+@app.command()
 def forget(words: Words, personal: Personal) -> None:
-    """Remove every trace of these words, and lift their blocks."""
+    """Remove every trace of these entries, and lift their blocks."""
     with _open(personal, words) as dictionary:
         for word in words:
             if not dictionary.forget(word):
@@ -154,8 +168,9 @@ def _open(
     """Open a dictionary once all `words` are found valid, so that a command does all or nothing."""
     if not (create or path.expanduser().exists()):
         raise NextwordError(f"{path} does not exist. `nextword words add` or `learn` makes it.")
-    from nextword.personal.dictionary import Dictionary, checked_word
+    from nextword.personal.dictionary import Dictionary
+    from nextword.personal.entries import checked_entry
 
     for word in words or []:
-        checked_word(word)
+        checked_entry(word)
     return closing(Dictionary(path))

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from nextword.errors import NextwordError
 from nextword.files import PathLike
+from nextword.personal.entries import checked_entry
 from nextword.personal.file import VERSION, DictionaryFile, new_hash_key
 from nextword.personal.lessons import Lesson
-from nextword.text.characters import encode, fold, tidy
-from nextword.text.tokenizer import MAX_WORD_BYTES, tokenize
+from nextword.text.characters import encode, fold
+from nextword.text.tokenizer import tokenize
 
 SIGHTINGS_NEEDED = 3
 MAX_ROWS = {"words": 50_000, "phrases": 200_000, "sightings": 20_000}
@@ -80,14 +80,28 @@ class Dictionary:
         self._choose(word, "spelling = excluded.spelling, added = 1, blocked = 0", is_added=True)
 
     def block(self, word: str) -> None:
-        self._choose(word, "added = 0, blocked = 1", is_added=False)
+        self._choose(word, "blocked = 1", is_added=False)
+
+    def unblock(self, word: str) -> bool:
+        folded = [fold(checked_entry(word))]
+        with self._file.writing() as database:
+            lifted = database.execute(
+                "UPDATE words SET blocked = 0 WHERE word = ? AND blocked", folded
+            ).rowcount
+            unused = database.execute(
+                "DELETE FROM words WHERE word = ? AND NOT (count OR added)", folded
+            ).rowcount
+            _revise(database, is_reset=True)
+        if unused:
+            self._file.scrub()
+        return lifted > 0
 
     def forget(self, word: str) -> bool:
         """Remove every trace of a word, a block too. Tell whether it was listed."""
-        folded = fold(checked_word(word))
+        folded = fold(checked_entry(word))
         forms = [f"{tag}{folded}{ending}" for tag in ("", "#") for ending in ("", "'s")]
         with self._file.writing() as database:
-            was_listed = _erase(database, forms)
+            was_listed = _erase(database, forms) | _erase_phrase(database, tokenize(folded))
             digests = [[_digest(database, form)] for form in forms]
             database.executemany("DELETE FROM sightings WHERE digest = ?", digests)
         self._file.scrub()
@@ -129,25 +143,13 @@ class Dictionary:
         return changes
 
     def _choose(self, word: str, assignments: str, *, is_added: bool) -> None:
-        spelling = checked_word(word)
+        spelling = checked_entry(word)
         with self._file.writing() as database:
             database.execute(
                 "INSERT INTO words VALUES (?, ?, 0, 0, ?, ?, ?) "
                 f"ON CONFLICT (word) DO UPDATE SET {assignments}",
                 [fold(spelling), spelling, is_added, not is_added, _revise(database, True)],
             )
-
-
-def checked_word(word: object) -> str:
-    if not isinstance(word, str):
-        raise NextwordError(f"A word must be a string, not {type(word).__name__}.")
-    spelling = tidy(word).strip()
-    is_one_token = len(spelling) <= MAX_WORD_BYTES and tokenize(spelling) == [fold(spelling)]
-    if not (is_one_token and any(map(str.isalpha, spelling))):
-        raise NextwordError(
-            f"{word[:40]!r} is not one word. Give letters, with no space, hyphen or punctuation."
-        )
-    return spelling
 
 
 def _is_paused(database: Connection) -> bool:
@@ -164,7 +166,7 @@ def _revise(database: Connection, is_reset: bool = False) -> int:
 
 def _words(database: Connection, since: int = -1) -> list[Entry]:
     rows = database.execute(
-        "SELECT spelling, count, blocked, added FROM words WHERE revision > ? "
+        "SELECT spelling, count, blocked, added AND NOT blocked FROM words WHERE revision > ? "
         "ORDER BY added OR blocked DESC, count DESC, word",
         [since],
     )
@@ -229,6 +231,16 @@ def _erase(database: Connection, words: Iterable[str]) -> bool:
     database.execute(f"DELETE FROM phrases WHERE {mentions}", values)
     _revise(database, is_reset=True)
     return database.execute(f"DELETE FROM words WHERE word IN {listed}", values).rowcount > 0
+
+
+def _erase_phrase(database: Connection, tokens: list[str]) -> bool:
+    """Erase the learned phrases that lead through two tokens or more, but not their words."""
+    if len(tokens) == 2:
+        found = "(previous, word) = (?1, ?2) OR (earlier, previous) = (?1, ?2)"
+        return database.execute(f"DELETE FROM phrases WHERE {found}", tokens).rowcount > 0
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    found = "(earlier, previous, word) = (?, ?, ?)"
+    return database.executemany(f"DELETE FROM phrases WHERE {found}", triples).rowcount > 0
 
 
 def _keep_within_limits(database: Connection) -> None:

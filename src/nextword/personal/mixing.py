@@ -24,6 +24,7 @@ from nextword.candidates.source import Candidate, CandidateSource, Rescorer
 from nextword.candidates.typos.speller import Speller
 from nextword.personal.counts import Followers
 from nextword.personal.dictionary import Changes, Dictionary, Entry
+from nextword.personal.entries import CompoundEntries
 from nextword.personal.lessons import LINE_START, as_context
 from nextword.text.characters import fold
 from nextword.text.offensive import bare_word
@@ -110,6 +111,10 @@ class PersonalWords:
                 self._apply(self._dictionary.changes())
             return bool(self._entries)
 
+    @property
+    def has_blocks(self) -> bool:
+        return bool(self._blocked)
+
     def is_blocked(self, folded: str) -> bool:
         return bool(self._blocked) and not self._blocked.isdisjoint((folded, bare_word(folded)))
 
@@ -164,6 +169,7 @@ class PersonalWords:
         return probability * preference + unigram + in_context
 
     def _clear(self) -> None:
+        self.compounds = CompoundEntries()
         self._blocked: set[str] = set()
         self._entries: dict[str, Entry] = {}
         """By folded word, without the blocked ones."""
@@ -177,7 +183,11 @@ class PersonalWords:
 
     def _apply(self, changes: Changes) -> None:
         if changes.is_everything:
-            self._clear()
+            self._clear()  # As after every change to the added and blocked entries.
+            self.compounds = CompoundEntries(
+                (entry.word for entry in changes.words if entry.added),
+                (entry.word for entry in changes.words if entry.blocked),
+            )
         elif not (changes.words or changes.phrases):
             return
         changed = {fold(entry.word): entry for entry in changes.words}

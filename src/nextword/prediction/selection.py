@@ -1,28 +1,35 @@
 """The one place where candidates are filtered, whichever source they come from."""
 
-from collections.abc import Callable, Set
+from collections.abc import Set
+from typing import Protocol
 
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.filtering import WordFilter
 from nextword.candidates.source import Candidate, CandidateSource
 from nextword.text.characters import fold
 
-UserVerdict = Callable[[str], bool | None]
-"""For a folded word: True if the user chose it, False if they blocked it, and else None."""
+
+class UserChoices(Protocol):
+    def blocks(self, before: str, word: str) -> bool: ...
+
+    def adds(self, before: str, word: str) -> bool: ...
 
 
 class Selection:
-    def __init__(self, word_filter: WordFilter, user_verdict: UserVerdict | None = None) -> None:
-        self._filter, self._user_verdict = word_filter, user_verdict
+    def __init__(self, word_filter: WordFilter, user: UserChoices | None = None) -> None:
+        self._filter, self._user = word_filter, user
 
     def allows(self, before: str, word: str) -> bool:
         """Tell whether a word may be offered after a text."""
-        verdict = self._user_verdict(fold(word)) if self._user_verdict else None
-        return verdict is not False and self._filter.allows_after(before, word, verdict is True)
+        if self._user and self._user.blocks(before, word):
+            return False
+        return self._filter.allows_after(before, word) or (
+            self.is_chosen(word, before) and self._filter.allows_after(before, word, True)
+        )
 
-    def is_chosen(self, word: str) -> bool:
-        """Tell whether the user added a word."""
-        return bool(self._user_verdict and self._user_verdict(fold(word)))
+    def is_chosen(self, word: str, before: str = "") -> bool:
+        """Tell whether the user added a word, or an entry that it completes after `before`."""
+        return self._user is not None and self._user.adds(before, word)
 
     def best(
         self, source: CandidateSource, cursor: Cursor, count: int, skipped: Set[str] = frozenset()

@@ -7,6 +7,7 @@ from nextword.candidates.engine import Engine
 from nextword.candidates.source import CandidateSource
 from nextword.errors import NextwordError
 from nextword.files import PathLike
+from nextword.personal.choices import Choices
 from nextword.personal.dictionary import Dictionary, Entry
 from nextword.personal.lessons import Lesson
 from nextword.personal.mixing import PersonalWords
@@ -16,9 +17,8 @@ from nextword.prediction.selection import Selection
 from nextword.prediction.stack import stack_sources
 from nextword.prediction.suggester import Suggester, checked_text
 from nextword.prediction.suggestion import Suggestion
-from nextword.text.characters import fold
 from nextword.text.strings import Strings
-from nextword.text.tokenizer import UNKNOWN
+from nextword.text.tokenizer import UNKNOWN, tokenize
 
 MAX_LESSON_CHARACTERS = 5_000_000
 
@@ -36,13 +36,12 @@ class Session(Suggester):
         self.skip_passed = skip_passed
         self._passed = PassedWords()
         self._replacements = None if replacements is None else Replacements(replacements)
-        expansions = self._replacements.expansions.values() if self._replacements else ()
-        self._expansions = set(map(fold, expansions))
         self._learns = personal is not None
         self._dictionary = Dictionary(personal)
         self._personal = PersonalWords(self._dictionary, engine.speller)
         self._lock = self._personal.lock
-        super().__init__(engine, Selection(engine.word_filter, self._verdict))
+        choices = Choices(self._personal, self._replacements)
+        super().__init__(engine, Selection(engine.word_filter, choices))
 
     def __enter__(self) -> Self:
         return self
@@ -55,19 +54,28 @@ class Session(Suggester):
             self._dictionary.close()
 
     def suggest(self, text: str, k: int = 3, *, after: str = "") -> list[Suggestion]:
-        """As `Predictor.suggest`, but with `skip_passed` without the words just passed over."""
+        """As `Predictor.suggest`, but with `skip_passed` without the words just passed over.
+
+        An entry such as `New York` starts where it was begun, even before the word at the cursor.
+        """
         cursor = self.cursor(text, after)
         start = len(text) - len(cursor.typed)
         if not self.skip_passed:
-            return self._offer(cursor, k, start)
+            return self._as_entries(text, self._offer(cursor, k, start))
         suggestions = self._offer(cursor, k, start, self._passed.for_shorter_prefixes(text, start))
         self._passed.record(cursor.typed, (suggestion.word for suggestion in suggestions))
-        return suggestions
+        return self._as_entries(text, suggestions)
+
+    def phrases(self, text: str, k: int = 3) -> list[Suggestion]:
+        return self._as_entries(text, super().phrases(text, k))
 
     def correct(self, text: str) -> Suggestion | None:
         """As `Predictor.correct`, but the user's own words are left alone."""
         self._personal.refresh()
-        return super().correct(text)
+        found = super().correct(text)
+        if found and self._personal.compounds.has_part(tokenize(text[found.start :])[0]):
+            return None
+        return found
 
     def learn(self, text: str) -> None:
         """Learn from finished text, unless there is no `personal` file or learning is paused."""
@@ -94,17 +102,22 @@ class Session(Suggester):
             self._dictionary.paused = paused
 
     def add(self, word: str) -> None:
-        """Offer a word from now on, even an offensive or a blocked one."""
+        """Offer a word, phrase or emoji from now on, even an offensive or blocked one."""
         with self._lock:
             self._dictionary.add(word)
 
     def block(self, word: str) -> None:
-        """Never offer a word, even if the model has it."""
+        """Never offer a word or complete a phrase, even if the model has it."""
         with self._lock:
             self._dictionary.block(word)
 
+    def unblock(self, word: str) -> bool:
+        """Lift a block, and keep what was learned of the word. Tell whether it was blocked."""
+        with self._lock:
+            return self._dictionary.unblock(word)
+
     def forget(self, word: str) -> bool:
-        """Remove every trace of a word, a block too. Tell whether it was listed."""
+        """Remove every trace of an entry, a block too. Tell whether it was listed."""
         with self._lock:
             return self._dictionary.forget(word)
 
@@ -136,7 +149,12 @@ class Session(Suggester):
     def _stack(self, *, quick: bool) -> CandidateSource:
         return stack_sources(self.engine, self._personal, self._replacements, quick=quick)
 
-    def _verdict(self, folded: str) -> bool | None:
-        if self._personal.is_blocked(folded):
-            return False
-        return True if folded in self._expansions or self._personal.is_added(folded) else None
+    def _as_entries(self, text: str, suggestions: list[Suggestion]) -> list[Suggestion]:
+        """Put each compound entry in place of its rest, so that it is taken as it was written."""
+        if not (compounds := self._personal.compounds):
+            return suggestions
+        wholes = (compounds.whole(text, start, word) for word, _, start in suggestions)
+        return [
+            Suggestion(word, suggestion.probability, start)
+            for suggestion, (word, start) in zip(suggestions, wholes, strict=True)
+        ]

@@ -6,6 +6,7 @@ from nextword.candidates.neural import open_neural_mixture
 from nextword.candidates.ranker.source import Ranker, has_ranker
 from nextword.candidates.source import CandidateSource
 from nextword.candidates.typos.corrections import Corrections
+from nextword.personal.entries import EntryRests
 from nextword.personal.expansions import Expansions
 from nextword.personal.mixing import PersonalMixture, PersonalWords
 from nextword.personal.replacements import Replacements
@@ -32,6 +33,8 @@ def stack_sources(
     if personal:
         source = PersonalMixture(source, personal)
     source = FollowingText(source, engine)
+    if personal:
+        source = EntryRests(source, lambda: personal.compounds)
     if replacements:
         source = Expansions(source, engine.model, replacements)
     return source

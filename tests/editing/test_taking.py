@@ -48,6 +48,7 @@ def test_a_taken_word_is_spaced_like_a_typed_one(text, typed, result):
         ("t|eh end", "the", "the |end"),
         ("my frie|'s car", "friend's", "my friend's |car"),
         ("very mu|to go", "much", "very much |to go"),
+        ("have t|to go", "to", "have to |to go"),
         ("impor|and true", "important", "important |and true"),
         ("som|the end", "something", "something |the end"),
         ("he had |had", "had", "he had had |had"),

@@ -1,9 +1,11 @@
 """The text box under real keys, in both browsers. `|` is the cursor, and `[` `]` a selection."""
 
 import json
+import random
 import re
 
 import pytest
+from playwright.sync_api import expect
 from web.firefox import firefox_page
 from web.visitor import Visitor
 
@@ -113,6 +115,16 @@ def test_taking_a_word_and_typing_on(writer, text, keys, result):
     assert writer.marked == result
 
 
+def test_the_text_after_the_cursor_is_kept(writer):
+    writer.start("|")
+    writer.strike("the ca sat")
+    writer.strike("{ArrowLeft}" * 4 + "{Tab}", wait=False)
+    writer.settle()
+    assert writer.marked == "the cat |sat"
+    writer.strike(",")
+    assert writer.marked == "the cat, |sat"
+
+
 def test_a_closing_quote_is_kept(writer):
     writer.start("'thank you'|")
     word = writer.words[0]
@@ -131,6 +143,7 @@ def test_a_closing_quote_is_kept(writer):
         ("the c|", "a{Tab}x{Backspace}is", "the cat is|"),
         ("the c|", "a{Tab}{Backspace}up", "the cup|"),
         ("see you tomo|ow", "r{Tab}at", "see you tomorrow at|"),
+        ("very m|to go", "u{Tab},", "very much, |to go"),
         ("the ca sat|", "{ArrowLeft}" * 4 + "{Tab}", "the cat |sat"),
     ],
 )
@@ -148,6 +161,21 @@ def test_undo_and_redo_go_by_words(writer):
         for text in texts:
             writer.press(key)
             assert writer.marked == f"{text}|"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_keys_can_be_undone_and_redone(writer, seed):
+    """The fixture also holds each change against what `lastChange` says of it."""
+    chance = random.Random(seed)
+    keys = ["the ca", "flowres", *" ,'-\n", "{Backspace}", "{ArrowLeft}", *["{Tab}"] * 3]
+    writer.start("😀 |", autocorrect=True)
+    writer.page.evaluate("editor.forgetHistory()")
+    for _ in range(6):
+        writer.strike_unanswered("x" + "".join(chance.choices(keys, k=4)))
+    written = writer.text
+    for action, text in [("undo", "😀 "), ("redo", written)]:
+        writer.page.evaluate(f"Array.from({{ length: 100 }}, () => editor.{action}())")
+        assert writer.text == text
 
 
 def test_every_change_says_where_it_came_from(writer):
@@ -179,12 +207,28 @@ def test_autocorrection_keeps_every_key_in_order(writer):
     assert writer.marked == "see you tomorrow, thank you very much for the flowers. the ca|"
 
 
-@pytest.mark.parametrize("keys", [" so", "w {Backspace}s"])
-def test_a_word_that_was_not_typed_or_is_open_again_is_not_corrected(writer, keys):
-    text = "see you tomorow" if keys == " so" else "see you tomoro"
-    writer.start(f"{text}|", autocorrect=True)
+def test_a_correction_waits_for_an_input_method(app):
+    app.click("Autocorrect", role="switch")
+    app.box.focus()
+    app.page.evaluate("hold()")
+    app.page.keyboard.type("see you tomorow ")
+    input_method = app.page.context.new_cdp_session(app.page)
+    for text in ["a", "at"]:
+        composed = {"text": text, "selectionStart": len(text), "selectionEnd": len(text)}
+        input_method.send("Input.imeSetComposition", composed)
+        app.page.evaluate("release(), settle().then(hold)")
+    app.page.keyboard.insert_text("at")
+    expect(app.box).to_have_value("see you tomorrow at")
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "result"),
+    [("tomorow|", " so", "tomorow so"), ("tomoro|", "w {Backspace}s", "tomorows")],
+)
+def test_a_word_that_was_not_typed_or_is_open_again_is_not_corrected(writer, text, keys, result):
+    writer.start(f"see you {text}", autocorrect=True)
     writer.strike_unanswered(keys)
-    assert writer.text.startswith("see you tomorow")
+    assert writer.text == f"see you {result}"
 
 
 @pytest.mark.parametrize(("slip", "undo"), [("tommorrow", "Backspace"), ("tomorrwo", "Control+z")])

@@ -32,7 +32,10 @@ def test_each_way_of_taking_a_word_can_be_undone(app):
 
 
 def test_a_confident_model_offers_a_phrase(app):
-    app.type("thank y")
+    app.type("thank y very")
+    app.press(*["ArrowLeft"] * 5)
+    expect(app.page.locator("#phrase")).to_be_hidden()
+    app.press(*["Delete"] * 5)
     app.press("Alt+0")
     assert app.text.startswith("thank you very much ")
     expect(app.page.locator("#taken")).to_have_text(str(len(app.text.split()) - 1))
@@ -48,7 +51,7 @@ def test_why_shows_the_ngram_and_the_tree(app):
 def test_why_names_a_correction(app):
     app.type("zzz tomorow")
     reason = app.page.locator("#why .reason").first
-    expect(reason).to_have_text("correction of “tomorow”; 1-gram by how common the word is")
+    expect(reason).to_have_text("correction of “tomorow”; 1-gram without context")
 
 
 @pytest.mark.parametrize("way", ["reload", "back"])

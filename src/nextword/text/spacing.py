@@ -79,6 +79,8 @@ def rest_of_word(typed: str, word: str, after: str) -> str:
 
 
 def _is_same_word(head: str, tail: str, word: str) -> bool:
+    if word == tail:  # At `m|to go`, the `m` begins a word of its own, and is no slip for `to`.
+        return False
     joined = head + tail
     if word.startswith(joined) or sorted(word) == sorted(joined):
         return True

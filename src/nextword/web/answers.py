@@ -1,5 +1,6 @@
 """What the app shows for a keystroke: words to take, a phrase, and the reasons for them."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from nextword.web.schemas import Message, Text
 
 _TREE_ROOTS = 3
 _SURE_PHRASE = 0.25
+_WORD_FOLLOWS = re.compile(r" *\w")
 
 
 class Keystroke(Message):
@@ -45,7 +47,9 @@ class Answer:
             return {"word": suggestion.word, "edit": edit_for(before, suggestion, after)._asdict()}
 
         words, phrase = self.suggestions, None
-        if words and words[0].probability >= _SURE_PHRASE:
+        # A phrase does not look past the cursor, and might repeat the words that stand there.
+        is_at_end = not _WORD_FOLLOWS.match(after)
+        if is_at_end and words and words[0].probability >= _SURE_PHRASE:
             found = self.quick.phrases(before, 1)
             phrase = next((one for one in found if one.probability >= _SURE_PHRASE), None)
         return {

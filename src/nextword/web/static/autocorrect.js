@@ -1,4 +1,4 @@
-// Autocorrection: a finished word is replaced when the answer comes, wherever the cursor is by then.
+// Autocorrection: a finished word is replaced when the answer comes, while typing goes on.
 
 import { box, editor, lastChange } from "./editor.js";
 import { byId, call, isConnected, keep, kept } from "./page.js";
@@ -14,17 +14,27 @@ let latest = null;
 /** Where the last typed key left the cursor. Only a typed word is corrected. */
 let typedUpTo = null;
 
+/** Replace the word before the key that ended it, unless one of them has changed since. */
+function swap(place, old, ending, word, origin) {
+  if (!editor.release(place, old + ending)) return false;
+  const end = place.start - ending.length;
+  editor.replace(end - old.length, end, word, origin, "insertReplacementText");
+  return true;
+}
+
 function correct(cursor) {
   const text = textBefore(cursor);
+  const ending = text.at(-1);
   const place = editor.mark(cursor);
-  call("correct", { text, model: byId("model").value }, (correction) => {
-    const { typed = "", word } = correction ?? {};
-    const ending = text.at(-1);
-    if (!editor.release(place, typed + ending) || !word || spared.has(typed.toLowerCase())) return;
-    const start = place.start - 1 - typed.length;
-    editor.replace(start, place.start - 1, word, "taken", "insertReplacementText");
+  const apply = ({ typed, word }) => {
+    if (!swap(place, typed, ending, word, "taken")) return;
     if (latest) editor.release(latest.place);
-    latest = { typed, word, ending, state: editor.state, place: editor.mark(start + word.length + 1) };
+    const moved = editor.mark(place.start + word.length - typed.length);
+    latest = { typed, word, ending, state: editor.state, place: moved };
+  };
+  call("correct", { text, model: byId("model").value }, (found) => {
+    if (!found || spared.has(found.typed.toLowerCase())) editor.release(place);
+    else editor.afterComposing(() => apply(found));
   });
 }
 
@@ -37,9 +47,12 @@ let previousState = editor.state;
 box.addEventListener("input", ({ inputType, isComposing }) => {
   if (inputType === "historyUndo" && previousState === latest?.state) spare(latest);
   previousState = editor.state;
-  if (inputType === "insertReplacementText") return;
   const { origin, start, inserted } = lastChange;
   const cursor = box.selectionEnd;
+  if (inputType === "insertReplacementText") {
+    typedUpTo &&= cursor;
+    return;
+  }
   const goesOn = typedUpTo !== null && start <= typedUpTo && typedUpTo < cursor;
   typedUpTo = origin === "typed" ? cursor : null;
   const isOn = byId("autocorrect").checked && isConnected;
@@ -53,8 +66,7 @@ box.addEventListener("beforeinput", (event) => {
   const { typed, word, ending, place } = latest ?? {};
   const isAtPlace = box.selectionStart === place?.start && box.selectionEnd === place.start;
   if (event.inputType !== "deleteContentBackward" || !event.cancelable || !isAtPlace) return;
-  if (!editor.release(place, word + ending)) return;
+  if (!swap(place, word, ending, typed, "typed")) return;
   event.preventDefault();
   spare(latest);
-  editor.replace(place.start - 1 - word.length, place.start - 1, typed, "typed", "insertReplacementText");
 });

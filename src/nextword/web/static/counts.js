@@ -8,6 +8,7 @@ const SEND_MS = 250;
 const WORD = /(?<![\p{L}\p{M}\p{N}])\p{L}[\p{L}\p{M}\p{N}]*(?:['’]\p{L}+)*/gu;
 const [OWN, TAKEN, FOREIGN] = "ot-";
 
+const stars = document.getElementsByName("rating");
 /** By model: a visit's random label, its counts and its rating. */
 const visits = kept("visits") ?? {};
 let model;
@@ -24,11 +25,11 @@ export function countFor(name) {
   if (model) send();
   model = name;
   const label = crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
-  visits[model] ??= { label, counts: { words: 0, taken: 0, keystrokes: 0, saved: 0 }, rating: null };
-  const { counts, rating } = visits[model];
+  const zero = { words: 0, taken: 0, keystrokes: 0, saved: 0 };
+  const { counts, rating } = (visits[model] ??= { label, counts: zero, rating: null });
   tally = { ...counts, marks: FOREIGN.repeat(box.value.length) };
   tallies = new WeakMap([[editor.state, tally]]);
-  for (const star of document.getElementsByName("rating")) star.checked = Number(star.value) === rating;
+  for (const star of stars) star.checked = star.value === `${rating}`;
   display();
 }
 
@@ -53,9 +54,9 @@ function withWords(counts, text, marks, isFinished) {
   let { words, taken } = counts;
   for (const { 0: word, index } of text.matchAll(WORD)) {
     const own = marks.slice(index, index + word.length);
+    const isOpen = !isFinished && index + word.length === text.length;
     if (own.includes(TAKEN)) taken += 1;
-    else if (own.endsWith(FOREIGN) || (!isFinished && index + word.length === text.length)) continue;
-    words += 1;
+    if (own.includes(TAKEN) || (own.endsWith(OWN) && !isOpen)) words += 1;
   }
   return { ...counts, words, taken };
 }
@@ -71,25 +72,27 @@ function display() {
   setText(byId("saved-share"), saved ? percent(saved, saved + keystrokes) : "");
 }
 
-/** Return the tally after a change. A key saves the characters that it adds, less itself. */
+/** Return the tally after a change. Keys save the characters that they add, less themselves. */
 function counted({ origin, start, removed, inserted }, { inputType, isComposing }) {
   const end = start + removed.length;
   const gone = tally.marks.slice(start, end);
-  const isCorrection = inputType === "insertReplacementText";
-  const isTaken = origin === "taken" && !isCorrection;
   const isOwn = origin === "typed" || origin === "taken";
+  const isKey = isOwn && inputType !== "insertReplacementText";
+  const isTaken = isKey && origin === "taken";
   // Text that is cleared, cut or written over has served its purpose, and keeps its counts.
   const isPutAway = !isOwn || /\S\s+\S/.test(removed);
   const next = isPutAway ? withWords(tally, removed, gone, true) : { ...tally };
 
   const marks = [...(isOwn ? OWN : FOREIGN).repeat(inserted.length)];
-  if (isTaken) for (const word of inserted.matchAll(WORD)) marks[word.index + word[0].length - 1] = TAKEN;
+  for (const { 0: word, index } of isTaken ? inserted.matchAll(WORD) : []) {
+    marks[index + word.length - 1] = TAKEN;
+  }
   next.marks = tally.marks.slice(0, start) + marks.join("") + tally.marks.slice(end);
 
-  const lost = isPutAway ? 0 : [...(isTaken ? removed : gone.replaceAll(FOREIGN, ""))].length;
-  const growth = [...inserted].length - lost;
-  const isKey = isTaken ? inserted : isOwn && !isCorrection && !(isComposing && inserted === removed);
-  const keys = isKey ? (isTaken ? 1 : Math.max(1, growth)) : 0;
+  const lost = isTaken ? removed : gone.replaceAll(FOREIGN, "");
+  const growth = [...inserted].length - (isPutAway ? 0 : [...lost].length);
+  // An input method may add a whole word at once, or only confirm one; neither saves anything.
+  const keys = isTaken ? 1 : isKey ? Math.max(growth, isComposing && !growth ? 0 : 1) : 0;
   next.keystrokes += keys;
   if (isOwn) next.saved += growth - keys;
   return next;

@@ -1,5 +1,6 @@
 // The page's text box, and its draft.
 
+import { revealCursor } from "./editing/scrolling.js";
 import { TextEditor } from "./editing/text-editor.js";
 import { byId, keep, kept } from "./page.js";
 
@@ -19,6 +20,7 @@ document.addEventListener("DOMContentLoaded", () => {
   editor.replace(0, 0, draft.text, "restored");
   editor.forgetHistory();
   box.setSelectionRange(draft.start, draft.end);
+  revealCursor(box);
 });
 
 function keepDraft() {

@@ -22,8 +22,9 @@ export class Spacing {
   /**
    * Remove or restore the space, to suit what was typed after it. It is judged again at every key
    * up to the next space, because `'s` clings to a word but `'so` opens a quotation.
+   * `replace(start, end, text)` makes each change.
    */
-  adjust(box) {
+  adjust(box, replace) {
     if (!this.#gap) return;
     const { at, width } = this.#gap;
     const { clings, closesQuote, awaitsWord } = this.#rules;
@@ -32,13 +33,13 @@ export class Spacing {
     const line = box.value.slice(box.value.lastIndexOf("\n", at) + 1, at) + typed;
     const isOneKey = typed.length === 1;
     const space = clings.test(typed) || (isOneKey && closesQuote.test(line)) ? "" : " ";
-    if (space.length !== width) box.setRangeText(space, at, at + width);
+    if (space.length !== width) replace(at, at + width, space);
     this.#gap = /\s/.test(typed) ? null : { at, width: space.length };
 
     // In the middle of a text, the space is still needed: after the punctuation.
     const cursor = box.selectionEnd;
     if (!space && isOneKey && !awaitsWord.test(line) && /\S/.test(box.value.charAt(cursor))) {
-      box.setRangeText(" ", cursor, cursor, "end");
+      replace(cursor, cursor, " ");
       this.watch(cursor);
     }
   }

@@ -17,6 +17,7 @@ export class TextEditor {
   #places = new Set();
   /** "insert" or "delete" while the user keeps doing that at one place. */
   #run = null;
+  #isComposing = false;
 
   /** Make it before anything else listens to the box. */
   constructor(box, spacingPatterns) {
@@ -29,11 +30,14 @@ export class TextEditor {
       this.#noteSelection();
     });
     box.addEventListener("input", (event) => event instanceof ScriptedInput || this.#accept(event));
+    box.addEventListener("compositionend", () => (this.#isComposing = false));
   }
 
   /** Replace a range as an undo step of its own. A selection outside the range is kept. */
   replace(start, end, text, origin, inputType = "insertText") {
-    this.#beginStep();
+    this.#noteSelection();
+    this.#interrupt();
+    this.#history.record(this.state);
     this.#announce(origin, inputType, this.#splice(start, end, text));
   }
 
@@ -52,25 +56,29 @@ export class TextEditor {
     return this.#places.delete(place) && this.#box.value.endsWith(text, place.start);
   }
 
-  /** Take a suggestion at a marked place, by an `Edit` of editing/taking.py. Later keys follow it. */
+  /** Take a suggestion at a marked place, by an `Edit` of editing/taking.py. */
   take(place, { removed_before: before, removed_after: after, inserted }) {
-    if (!this.release(place, before)) return;
     const box = this.#box;
-    const isLate = place.end > place.start;
-    const rest = isLate ? after.trimEnd() : after;
-    if (!box.value.startsWith(rest, place.end)) return;
-    if (isLate && rest) this.replace(place.end, place.end + rest.length, "", "taken");
-    const isAtCursor = box.selectionStart <= place.end && place.end <= box.selectionEnd;
+    if (!this.release(place, before) || !box.value.startsWith(after, place.end)) return;
     const start = place.start - before.length;
-    this.#beginStep();
-    const change = this.#splice(start, place.start + (isLate ? 0 : rest.length), inserted);
+    const isAtCursor = box.selectionStart <= place.end && place.end <= box.selectionEnd;
+    const mend = (...range) =>
+      this.#announce("taken", "insertReplacementText", this.#splice(...range));
+    // Keys typed since the choice stay between the word and the text that followed it.
+    const isLate = place.end > place.start;
+    this.replace(start, place.start + (isLate ? 0 : after.length), inserted, "taken");
+    const restAt = start + inserted.length + place.end - place.start;
+    if (isLate && after.trim()) mend(restAt, restAt + after.trimEnd().length, "");
     if (isAtCursor && inserted.endsWith(" ")) {
-      const length = box.value.length;
       this.#spacing.watch(start + inserted.length - 1);
-      this.#spacing.adjust(box);
-      if (box.value.length < length) change.inserted = inserted.slice(0, -1);
+      this.#spacing.adjust(box, mend);
     }
-    this.#announce("taken", "insertText", change);
+  }
+
+  /** Run `action` once no word is being composed: an input method may double one that is moved. */
+  afterComposing(action) {
+    if (!this.#isComposing) action();
+    else this.#box.addEventListener("compositionend", () => setTimeout(action), { once: true });
   }
 
   undo() {
@@ -106,11 +114,13 @@ export class TextEditor {
     const isPasted = !inputType || /^insertFrom(Paste|Drop|Yank)/.test(inputType);
     const run = isPasted ? null : /^(insert|delete)/.exec(inputType)?.[0];
     if (run !== "insert") this.#spacing.forget();
-    if (!isComposing) this.#spacing.adjust(this.#box);
+    this.#isComposing = isComposing;
+    if (!isComposing) this.#spacing.adjust(this.#box, (...range) => this.#splice(...range));
     const state = this.#read();
     const change = difference(this.state, state);
-    const startsWord = /^\s\S/.test(state.text.charAt(change.start - 1) + change.inserted);
-    if (!run || run !== this.#run || (startsWord && !change.removed)) this.#history.record(this.state);
+    const { start, removed, inserted } = change;
+    const startsWord = !removed && /^\s\S/.test(state.text.charAt(start - 1) + inserted);
+    if (!run || run !== this.#run || startsWord) this.#history.record(this.state);
     this.#run = run;
     this.#settle(run ? "typed" : isPasted ? "pasted" : "history", change, state);
   }
@@ -128,13 +138,8 @@ export class TextEditor {
 
   #interrupt() {
     this.#run = null;
+    this.#isComposing = false;
     this.#spacing.forget();
-  }
-
-  #beginStep() {
-    this.#noteSelection();
-    this.#interrupt();
-    this.#history.record(this.state);
   }
 
   #splice(start, end, inserted) {

@@ -22,7 +22,7 @@ def on_windows(monkeypatch):
 def test_windows_shells_get_the_same_line_for_ordinary_names(on_windows, parent):
     for plain in ("--order", "0.5", "päivä/a.txt"):
         assert on_windows(plain, parent) == plain
-    for name in ("my file.txt", r"C:\texts\a.txt", "*.txt", "Ann's", "a&b", "a,b", "@a", ""):
+    for name in ("my file.txt", r"C:\texts\a.txt", "*.txt", "Ann's", "a&b", "a,b", "5%", ""):
         assert on_windows(name, parent) == f'"{name}"'
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 _PLAIN = re.compile(r"[\w./:=+-]+")
 # PowerShell takes curly quotes for straight ones.
-_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["“”„$`%!]|\\\\|\\$')
+_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["“”„$`!]|%.*%|\\\\|\\$')
 _SINGLE_QUOTE = re.compile("['‘’‚‛]")
 
 

@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")
+
+# On an Intel Mac, `make test` goes without the neural extra, which these import.
+collect_ignore = [] if find_spec("onnxruntime") else ["candidates/neural", "test_generated_text.py"]
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 
 WORDS = "the The cat cats dog don zu cch ini fox follow for see you next week damn York".split()  # noqa: SIM905
 CONFIG = {
@@ -42,6 +43,7 @@ def byte_level_tokenizer():
 
 def write_tiny_llama(folder, dtype="BF16", seed=0, **settings):
     """Write a model as the hub publishes one, and return its forward pass."""
+    pytest.importorskip("onnxruntime")
     tokenizer = byte_level_tokenizer()
     config = CONFIG | {"vocab_size": len(tokenizer["model"]["vocab"])} | settings
     shapes = {"model.embed_tokens": (config["vocab_size"], 64), "model.norm": (64,)}

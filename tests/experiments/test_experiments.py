@@ -7,7 +7,6 @@ from tiny_llama import write_tiny_llama
 
 import nextword
 from nextword import NextwordError
-from nextword.candidates.neural.mixture import NeuralMixture
 from nextword.experiments.bench import open_bench
 from nextword.experiments.classifiers import Examples, fit_classifiers
 from nextword.experiments.results import accuracy, lead
@@ -77,8 +76,10 @@ def test_test_lines_are_not_trained_on():
 
 
 def test_the_pretrained_model_gets_a_table_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.setattr("nextword.candidates.neural.store.cache_folder", lambda: tmp_path / "cache")
     write_tiny_llama(tmp_path / "tiny")
+    from nextword.candidates.neural.mixture import NeuralMixture
+
+    monkeypatch.setattr("nextword.candidates.neural.store.cache_folder", lambda: tmp_path / "cache")
     spoke, neural_words = [], NeuralMixture.neural_words
     monkeypatch.setattr(
         NeuralMixture, "neural_words", lambda *a: spoke.append(1) or neural_words(*a)

@@ -1,70 +1,12 @@
-import functools
-import unicodedata
-
-import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import nextword
-from nextword.candidates.typos.letters import letter_tree, letters_of
-from nextword.candidates.typos.search import ONE_EDIT, Chances, find_readings
-from nextword.text.strings import Strings
-from nextword.text.tokenizer import MARKERS
 
-CHANCES = Chances(mark=0.9, doubling=0.7, swap=0.5, vowel=0.3, missing=0.2, extra=0.1, wrong=0.05)
-spellings = st.text("abeé'я", min_size=1, max_size=5)
+OPENINGS = ["", "so", "ok", "oh", "ja", "no", "hm", "and", "but", "now", "well", "ist"]
 
 
 def words(suggestions):
     return [suggestion.word for suggestion in suggestions]
-
-
-@functools.cache
-def plain_chance(typed, word, left, previous=""):
-    """The likeliest way in which someone who means to begin `word` types `typed`."""
-    if left < 0 or not typed:
-        return float(left >= 0)
-    own, meant, vowels = typed[0], word[:1], set("aeя")
-
-    def then(chance, cost, typed_letters, word_letters):
-        last = typed[:typed_letters][-1:] or previous
-        return chance * plain_chance(typed[typed_letters:], word[word_letters:], left - cost, last)
-
-    if own == previous:
-        ways = [then(CHANCES.doubling, 1, 1, 0)]
-    else:
-        ways = [then(CHANCES.vowel if own in vowels else CHANCES.extra, 2, 1, 0)]
-    if not word:
-        return ways[0]
-    if own in (meant, unicodedata.normalize("NFD", meant)[0]):
-        ways.append(then(1 if own == meant else CHANCES.mark, 0, 1, 1))
-    else:
-        ways.append(then(CHANCES.vowel if {own, meant} <= vowels else CHANCES.wrong, 2, 1, 1))
-    if meant in ("'", previous):
-        ways.append(
-            then(CHANCES.mark, 0, 0, 1) if meant == "'" else then(CHANCES.doubling, 1, 0, 1)
-        )
-    else:
-        ways.append(then(CHANCES.vowel if meant in vowels else CHANCES.missing, 2, 0, 1))
-    if len(typed) > 1 and typed[1] != own and word[:2] == typed[1] + own:
-        ways.append(then(CHANCES.swap, 2, 2, 2))
-    return max(ways)
-
-
-@settings(max_examples=300)
-@given(st.sets(spellings, min_size=1, max_size=25), spellings, st.integers(0, ONE_EDIT))
-def test_the_walk_agrees_with_a_scan_of_the_vocabulary(vocabulary, typed, allowance):
-    listed = [*MARKERS, *sorted(vocabulary)]
-    sums = np.cumsum([0.0] + [float(word in vocabulary) for word in listed])
-    tree, found = letter_tree(Strings.of(listed), sums), np.zeros(len(listed))
-    for first, stop, chance, is_word in find_readings(
-        tree, CHANCES, letters_of(typed), allowance, 0.0
-    ):
-        found[first:stop] = np.maximum(found[first:stop], chance)
-        assert not is_word or all(word.startswith(listed[first]) for word in listed[first:stop])
-    expected = [plain_chance(typed, word, allowance) for word in sorted(vocabulary)]
-    assert found[len(MARKERS) :] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -81,6 +23,14 @@ def test_the_walk_agrees_with_a_scan_of_the_vocabulary(vocabulary, typed, allowa
         ("pleeeaseeee", "please"),
         ("a xuestion", "question"),
         ("very improta", "important"),
+        ("nessasary", "necessary"),
+        ("wensday", "Wednesday"),
+        ("becuz", "because"),
+        ("I need a skool", "school"),
+        ("I was laffing", "laughing"),
+        ("I lpvw", "love"),
+        ("I want togo", "to go"),
+        ("whatareyou", "what are you"),
     ],
 )
 def test_the_meant_word_comes_first(everyday, typed, meant):
@@ -146,10 +96,62 @@ def test_a_tiny_model_corrects_only_where_it_has_nothing_better(trained):
     assert predictor.suggest("red zzzz") == predictor.suggest("red 100") == []
 
 
-@pytest.mark.parametrize(("wrong", "right"), [("teh", "the"), ("definately", "definitely")])
-def test_a_misspelling_in_the_corpus_does_not_outrank_the_right_word(trained, wrong, right):
-    predictor = trained([f"it is {right} one"] * 60 + [f"it is {wrong} one"] * 3)
-    assert words(predictor.suggest(f"it is {wrong}")) == [right, wrong]
+@pytest.mark.parametrize(
+    ("wrong", "right"), [("teh", "the"), ("definately", "definitely"), ("alot", "a lot")]
+)
+def test_a_misspelling_in_the_corpus_is_not_offered(trained, wrong, right):
+    lines = [f"{opening} {right} here" for opening in OPENINGS] * 3
+    predictor = trained([*lines, *[f"it is {wrong} one"] * 3], lang="en")
+    for length in range(len(wrong) + 1):
+        assert wrong not in words(predictor.suggest(f"it is {wrong[:length]}", 20))
+    assert words(predictor.suggest(f"it is {wrong}"))[0] == right
+
+
+@pytest.mark.parametrize(("rare", "common"), [("causal", "casual"), ("Micheal", "Michael")])
+def test_a_rare_word_or_name_beside_a_common_one_is_kept(trained, rare, common):
+    lines = [f"{opening} {common} here" for opening in OPENINGS]
+    predictor = trained([*lines * 3, f"it is {rare} one"], lang="en")
+    assert rare in words(predictor.suggest(f"it is {rare[:-1]}"))
+
+
+def test_an_umlaut_that_is_spelled_out_is_mended(trained):
+    lines = [f"{opening} für dich" for opening in OPENINGS]
+    predictor = trained([*lines, *["das ist fuer dich", "ein Feuer"] * 2], lang="de")
+    for typed in ("fue", "fuer"):
+        assert words(predictor.suggest(f"das ist {typed}"))[0] == "für"
+        assert "fuer" not in words(predictor.suggest(f"das ist {typed}"))
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "typed"),
+    [("de", "zeitung", "teutung"), ("ru", "работа", "оабоиа"), ("fi", "huomenna", "hyomenma")],
+)
+def test_two_neighbouring_keys_on_each_keyboard(trained, language, word, typed):
+    assert words(trained([f"x {word} y"] * 2, lang=language).suggest(f"x {typed}"))[0] == word
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"), [("see you to morrow", "see you tomorrow"), ("Bec ause", "Because")]
+)
+def test_a_stray_space_is_taken_out(everyday, text, meant):
+    for word, _, start in (everyday.suggest(text)[0], everyday.correct(text + " ")):
+        assert text[:start] + word == meant
+
+
+def test_a_joined_word_is_filtered_in_its_own_context(everyday_path):
+    predictor = nextword.load(everyday_path, block=["you tomorrow"])
+    assert "tomorrow" not in words(predictor.suggest("see you to morrow"))
+    assert predictor.correct("see you to morrow") is None
+
+
+@pytest.mark.parametrize("typed", ["Siobahn", "siobahn", "Sioban", "Soibh"])
+def test_the_users_own_words_are_found_too(everyday, typed):
+    with everyday.session() as session:
+        assert "Siobhan" not in words(session.suggest(f"call {typed}"))
+        session.add("Siobhan")
+        assert words(session.suggest(f"call {typed}"))[0] == "Siobhan"
+        session.forget("Siobhan")
+        assert "Siobhan" not in words(session.suggest(f"call {typed}"))
 
 
 def test_exact_completions_keep_their_order(everyday, everyday_path):

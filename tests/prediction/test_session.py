@@ -54,7 +54,7 @@ def test_a_misspelling_that_the_model_has_needs_sightings_too(trained, path):
     others = map("".join, itertools.product("bcdfgklmnprsv", repeat=4))
     lines = [f"{word} the cat" for word in others] + ["teh cat"]
     predictor = trained(lines, order=2, min_count=1, ranker=False)
-    assert "teh" in words(predictor.suggest("te"))
+    assert "teh" in predictor.model.vocabulary.words.tolist()
     with predictor.session(path) as session:
         session.learn("teh cat")
         assert [entry.word for entry in session.words()] == ["cat"]

@@ -31,6 +31,8 @@ class Cursor(NamedTuple):
     """The range of the ids of the words that fit `typed`."""
     after: str = ""
     """The start of the rest of the line; empty if that is blank."""
+    follows_rare_word: bool = False
+    """Set where the last token, before any was read as another, is unknown or very rare."""
 
 
 def read_cursor(text: str, index: WordIndex, cleaner: Cleaner | None = None) -> Cursor:

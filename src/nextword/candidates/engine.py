@@ -21,7 +21,7 @@ class Engine:
         self.model, self.word_filter, self.typos, self.neural = model, word_filter, typos, neural
         with model.file.reading():
             self.ngrams = NgramSource(model, word_filter.offerable(model.vocabulary))
-        self.speller = Speller(model.vocabulary, self.ngrams.allowed)
+        self.speller = Speller(model.vocabulary, self.ngrams.allowed, model.language)
         self._parts: dict[tuple[object, ...], Any] = {}
 
     def shared(self, make: Callable[..., Part], *arguments: object) -> Part:

@@ -98,6 +98,8 @@ class PersonalWords:
         self.lock = threading.Lock()
         """Guards the dictionary as well as these counts."""
         self._dictionary, self._speller = dictionary, speller
+        self.revision = 0
+        """Goes up with every change."""
         self._model_rates: dict[str, float] = {}
         self._tokens_of = functools.lru_cache(_CACHE_SIZE)(_tokens_of)
         self._profile = functools.cache(self._compute_profile)
@@ -121,6 +123,18 @@ class PersonalWords:
     def is_added(self, folded: str) -> bool:
         entry = self._entries.get(folded)
         return entry is not None and entry.added
+
+    def has(self, folded: str) -> bool:
+        return folded in self._entries
+
+    def distinctive_words(self) -> list[tuple[str, str, float]]:
+        """Return the words with a unigram(w) above the model's rate: folded, spelled, and that."""
+        scale = _UNIGRAM.most / self._sightings
+        return [
+            (word, self._entries[word].word, weight * scale)
+            for word, weight in self._unigrams.weights.items()
+            if weight * scale > self._model_rates.get(word, 0.0)
+        ]
 
     def mix(self, cursor: Cursor, candidates: list[Candidate], count: int) -> list[Candidate]:
         """Return the best `count` among the candidates and the user's words that fit the cursor."""
@@ -190,6 +204,7 @@ class PersonalWords:
             )
         elif not (changes.words or changes.phrases):
             return
+        self.revision += 1
         changed = {fold(entry.word): entry for entry in changes.words}
         self._blocked.update(word for word, entry in changed.items() if entry.blocked)
         changed = {word: entry for word, entry in changed.items() if not self.is_blocked(word)}

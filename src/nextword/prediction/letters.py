@@ -20,6 +20,7 @@ from nextword.model.mass import AllowedWords, offerable_mass
 from nextword.model.trie import Trie, look_up, match_history
 from nextword.model.vocabulary import WordIndex, prefix_range
 from nextword.text.characters import character_at, encode, fold
+from nextword.text.letter_trigrams import WORD_END, LetterTrigrams
 from nextword.text.spacing import awaits_word
 from nextword.text.strings import Ids, Strings
 from nextword.text.tokenizer import END, NUMBER, UNKNOWN
@@ -37,17 +38,12 @@ _LEAST_SPACE = 0.05
 _FLOOR = 1e-6
 """Every character on the keyboard keeps this much, so that anything can be typed."""
 
-_WORD_END = "\n"
-_MOST_LETTERS, _LEAST_LETTER_SHARE = 96, 2e-5
-_PRIOR = 10.0
-"""How many sightings the next lower order counts for, in the model of spelling."""
-
 
 class Letters:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._vocabulary = engine, engine.model.vocabulary
         allowed = np.flatnonzero(engine.ngrams.allowed.offerable)
-        self._spelling = _SpellingModel(self._vocabulary.words.take(allowed))
+        self._spelling = LetterTrigrams(self._vocabulary.words.take(allowed))
         ids = self._vocabulary.ids(Strings.of(_AFTER_WORD + _BEFORE_WORD))
         self._after_word = np.append(ids[: len(_AFTER_WORD)], np.uint32(END))
         self._before_word = np.append(ids[len(_AFTER_WORD) :], np.uint32(NUMBER))
@@ -90,7 +86,7 @@ class Letters:
                 weights[mark] += chance / 2  # Half of all quotes close.
             for digit in _DIGITS:
                 weights[digit] += number / len(_DIGITS)
-        ending, weights[_WORD_END] = weights[_WORD_END] - _FLOOR, _FLOOR
+        ending, weights[WORD_END] = weights[WORD_END] - _FLOOR, _FLOOR
         return ending if typed else 0.0
 
     def _from_known_words(
@@ -102,7 +98,7 @@ class Letters:
         shares: dict[str, float] = defaultdict(float)
         for word, (_, share) in zip(folded.tolist(), candidates, strict=True):
             if word.startswith(typed):
-                shares[word[len(typed) : len(typed) + 1] or _WORD_END] += share
+                shares[word[len(typed) : len(typed) + 1] or WORD_END] += share
         model, prefix_bytes = self._engine.model, len(encode(typed))
         spans, rests, mass = _unlisted_masses(
             model.trie,
@@ -136,38 +132,6 @@ class Letters:
 
     def _chances(self, history: Ids, tokens: Ids) -> list[float]:
         return _token_chances(self._engine.model.trie, history, tokens).tolist()
-
-
-class _SpellingModel:
-    """Letter trigrams of the distinct words, which resemble unknown words more than text does."""
-
-    def __init__(self, words: Strings) -> None:
-        codes = np.frombuffer(("\n\n" + str(words.text.data, "utf-8")).encode("utf-32-le"), "u4")
-        counts = np.bincount(codes)
-        counts[ord(_WORD_END)] = len(codes)
-        common = np.argsort(-counts, kind="stable")[:_MOST_LETTERS]
-        common = common[counts[common] >= max(_LEAST_LETTER_SHARE * len(codes), 1)]
-        self.alphabet = "".join(map(chr, common))
-        """The end of a word comes first."""
-        size = len(common) + 1  # The last place stands for any other character.
-        places = np.full(len(counts), size - 1)
-        places[common] = np.arange(len(common))
-        letters = places[codes]
-        earlier = np.where(letters[1:-1] == 0, 0, letters[:-2])
-        trigrams = np.bincount((earlier * size + letters[1:-1]) * size + letters[2:], None, size**3)
-        counted = trigrams.reshape(size, size, size)
-        table = np.full(size, 1 / size)
-        for order in (counted.sum((0, 1)), counted.sum(0), counted):
-            table = (order + _PRIOR * table) / (order.sum(-1, keepdims=True) + _PRIOR)
-        self._table = table
-
-    def read(self, typed: str) -> tuple[float, NDArray[np.float64]]:
-        """Return the probability that a word starts so, and that of each letter of `alphabet`."""
-        probability, earlier, previous = 1.0, 0, 0
-        for letter in map(self.alphabet.find, typed):
-            probability *= self._table.item(earlier, previous, letter)
-            earlier, previous = previous, letter
-        return probability, self._table[earlier, previous, :-1]
 
 
 @kernel

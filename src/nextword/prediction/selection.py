@@ -6,6 +6,7 @@ from typing import Protocol
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.filtering import WordFilter
 from nextword.candidates.source import Candidate, CandidateSource
+from nextword.candidates.typos.joining import JoinedWord
 from nextword.text.characters import fold
 
 
@@ -21,6 +22,8 @@ class Selection:
 
     def allows(self, before: str, word: str) -> bool:
         """Tell whether a word may be offered after a text."""
+        if type(word) is JoinedWord:
+            before = word.cursor.before
         if self._user and self._user.blocks(before, word):
             return False
         return self._filter.allows_after(before, word) or (

@@ -8,6 +8,7 @@ from nextword.candidates.source import CandidateSource
 from nextword.errors import NextwordError
 from nextword.files import PathLike
 from nextword.personal.choices import Choices
+from nextword.personal.corrections import PersonalCorrections
 from nextword.personal.dictionary import Dictionary, Entry
 from nextword.personal.lessons import Lesson
 from nextword.personal.mixing import PersonalWords
@@ -39,6 +40,7 @@ class Session(Suggester):
         self._learns = personal is not None
         self._dictionary = Dictionary(personal)
         self._personal = PersonalWords(self._dictionary, engine.speller)
+        self._own_words = PersonalCorrections(self._personal, engine.speller)
         self._lock = self._personal.lock
         choices = Choices(self._personal, self._replacements)
         super().__init__(engine, Selection(engine.word_filter, choices))
@@ -147,7 +149,9 @@ class Session(Suggester):
         }
 
     def _stack(self, *, quick: bool) -> CandidateSource:
-        return stack_sources(self.engine, self._personal, self._replacements, quick=quick)
+        return stack_sources(
+            self.engine, self._personal, self._replacements, self._own_words, quick=quick
+        )
 
     def _as_entries(self, text: str, suggestions: list[Suggestion]) -> list[Suggestion]:
         """Put each compound entry in place of its rest, so that it is taken as it was written."""

@@ -5,6 +5,8 @@ from nextword.candidates.following import FollowingText
 from nextword.candidates.neural import open_neural_mixture
 from nextword.candidates.ranker.source import Ranker, has_ranker
 from nextword.candidates.source import CandidateSource
+from nextword.candidates.typos.channel import OwnWords
+from nextword.candidates.typos.corpus_slips import RightSpellings
 from nextword.candidates.typos.corrections import Corrections
 from nextword.personal.entries import EntryRests
 from nextword.personal.expansions import Expansions
@@ -16,6 +18,7 @@ def stack_sources(
     engine: Engine,
     personal: PersonalWords | None = None,
     replacements: Replacements | None = None,
+    own_words: OwnWords | None = None,
     *,
     quick: bool = False,
 ) -> CandidateSource:
@@ -29,9 +32,11 @@ def stack_sources(
     if engine.neural and not quick:
         source = engine.shared(open_neural_mixture, source)
     if engine.typos:
-        source = engine.shared(Corrections, source)
+        source = engine.shared(RightSpellings, source)
     if personal:
         source = PersonalMixture(source, personal)
+    if engine.typos:
+        source = Corrections(source, engine, own_words)
     source = FollowingText(source, engine)
     if personal:
         source = EntryRests(source, lambda: personal.compounds)

@@ -8,8 +8,10 @@ from typing import Self
 
 from nextword.candidates.cursor import WINDOW, Cursor, read_cursor
 from nextword.candidates.engine import Engine
-from nextword.candidates.source import CandidateSource
-from nextword.candidates.typos.autocorrect import autocorrection
+from nextword.candidates.source import Candidate, CandidateSource
+from nextword.candidates.typos.autocorrect import Autocorrector
+from nextword.candidates.typos.channel import OwnWords
+from nextword.candidates.typos.joining import JoinedWord
 from nextword.errors import NextwordError
 from nextword.model.pages import DamagedModelError
 from nextword.prediction.casing import casing_at
@@ -25,6 +27,8 @@ _CHARACTERS_AFTER = 80
 
 class Suggester:
     """Threads may share it."""
+
+    _own_words: OwnWords | None = None
 
     def __init__(self, engine: Engine, selection: Selection) -> None:
         self.engine, self.model, self.word_filter = engine, engine.model, engine.word_filter
@@ -123,10 +127,10 @@ class Suggester:
         cursor = self.cursor(text[:end])
         if not (self.engine.typos and cursor.typed) or self.selection.is_chosen(cursor.typed):
             return None
-        found = autocorrection(self.engine, self.source.interpret(cursor))
+        found = self.engine.shared(Autocorrector).correct(cursor, self._own_words)
         if found is None or not self.selection.allows(cursor.before, found[0]):
             return None
-        return Suggestion(casing_at(cursor)(found[0]), found[1], end - len(cursor.typed))
+        return self._written(cursor, [found], end - len(cursor.typed))[0]
 
     def look_ahead(self, text: str, k: int) -> list[Suggestion]:
         """Return suggestions for a text that the user has not typed, so a session notes nothing."""
@@ -151,14 +155,24 @@ class Suggester:
     def _offer(
         self, cursor: Cursor, k: int, start: int, skipped: Set[str] = frozenset()
     ) -> list[Suggestion]:
-        """Ask the sources, filter their words, and write each in the case that the cursor needs."""
+        """Ask the sources, and filter and case their words."""
         source, count = self.source, checked_k(k)
         try:
             candidates = self.selection.best(source, source.interpret(cursor), count, skipped)
         except DamagedModelError:  # A kernel cannot know the file's name.
             raise DamagedModelError(self.model.file.name) from None
-        write = casing_at(cursor)
-        return [Suggestion(write(word), probability, start) for word, probability in candidates]
+        return self._written(cursor, candidates, start)
+
+    def _written(self, cursor: Cursor, candidates: list[Candidate], start: int) -> list[Suggestion]:
+        """Write each word in the case that its place needs. `start` is that of the typed word."""
+        write, suggestions = casing_at(cursor), []
+        for word, probability in candidates:
+            if type(word) is JoinedWord:
+                earlier = start + len(cursor.typed) - len(word.cursor.typed)
+                suggestions += self._written(word.cursor, [(str(word), probability)], earlier)
+            else:
+                suggestions.append(Suggestion(write(word), probability, start))
+        return suggestions
 
 
 def checked_text(text: object) -> str:

@@ -1,30 +1,101 @@
-"""Deciding whether a finished word is a slip, surely enough to replace it unasked."""
+"""Deciding whether a finished word is a slip, surely enough to replace it unasked.
+
+Each correction w weighs SLIP_RATE times what the noisy channel gives it. The word as typed weighs
+
+    P(typed | context)  +  P(a word that the model lacks | context) * P_letters(typed)
+
+where P_letters is a trigram model of the vocabulary's spellings, and the first term is 0 for a
+known misspelling. The best correction is made if it has LEAST_CERTAINTY of the sum of all weights.
+"""
+
+import re
+from operator import attrgetter
+
+import numpy as np
 
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import Candidate
+from nextword.candidates.typos.channel import NoisyChannel, OwnWords
+from nextword.candidates.typos.context import ContextReader
+from nextword.candidates.typos.corpus_slips import CorpusSlips, is_stretched
+from nextword.candidates.typos.joining import joined_word
 from nextword.text.characters import fold
+from nextword.text.letter_trigrams import WORD_END, LetterTrigrams
+from nextword.text.lexicon import has_lexicon, lexicon
 from nextword.text.sentences import starts_sentence
-from nextword.text.strings import Strings
+from nextword.text.strings import Ids
 from nextword.text.tokenizer import UNKNOWN
 
-LEAST_CERTAINTY = 0.8
+SLIP_RATE = 0.05
+"""The share of typed words that are misspelled."""
+LEAST_CERTAINTY = 0.7
+OPENING_NAME = 30.0
+"""What the word as typed is multiplied by if it has a capital: it opens a sentence, but may still
+be a name. Anywhere else, a word with a capital is left alone."""
+WITHOUT_LEXICON = 30.0
+"""The same where no lexicon tells the right words that the model lacks."""
+
+_LEAST_WEIGHT, _MOST_CORRECTIONS = 1e-14, 6
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_STANDS_ALONE = re.compile(r"(?:\A|\s)[^\w\s@#/\\.-]*\Z")
 
 
-def autocorrection(engine: Engine, cursor: Cursor) -> Candidate | None:
-    """Return the word that should replace `cursor.typed`, and the probability that it was meant."""
-    typed, vocabulary = cursor.typed, engine.model.vocabulary
-    if not (typed.islower() or (typed.istitle() and starts_sentence(cursor.before))):
-        return None
-    folded = fold(typed)
-    own = int(vocabulary.ids(Strings.of([folded]))[0])
-    if own != UNKNOWN and not engine.speller.is_misspelling(folded, own):
-        return None
-    chances = {vocabulary.spelling(w): p for w, p in engine.speller.rivals(folded, own, 0).items()}
-    *scores, own_score = engine.ngrams.score(cursor, [*chances, typed])
-    weights = {word: 10**s * chances[word] for word, s in zip(chances, scores, strict=True)}
-    total = sum(weights.values()) + 10**own_score
-    best = max(weights, key=weights.__getitem__, default=None)
-    if best is None or weights[best] < LEAST_CERTAINTY * total:
-        return None
-    return best, weights[best] / total
+class Autocorrector:
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._ngrams, self._speller = engine, engine.ngrams, engine.speller
+        self._vocabulary, self._language = engine.model.vocabulary, engine.model.language
+        self._channel, self._slips = engine.shared(NoisyChannel), engine.shared(CorpusSlips)
+        self._context = engine.shared(ContextReader)
+        unigrams = np.diff(engine.ngrams.allowed.unigram_sums)
+        known = np.flatnonzero(unigrams)
+        self._letters = LetterTrigrams(self._vocabulary.words.take(known))
+        # As Good and Turing found, unseen words weigh about as much as the rarest seen ones do.
+        rarest = known[unigrams[known] <= 1.01 * unigrams[known].min(initial=1.0)]
+        self._rare_words, self._unseen_words = rarest[:1].astype(np.uint32), len(rarest)
+
+    def correct(self, cursor: Cursor, own: OwnWords | None) -> Candidate | None:
+        """Return the word that should replace `cursor.typed`, and the probability of that."""
+        folded = fold(cursor.typed)
+        if not _WORD.fullmatch(folded) or (own and own.has(folded)):
+            return None
+        cursor = self._context.repair(cursor)
+        found = [joined] if (joined := joined_word(self._engine, cursor)) else []
+        if self._may_be_slip(cursor, folded):
+            found += self._channel.corrections(cursor, own, _LEAST_WEIGHT, unfinished=False)
+        weights: dict[str, float] = {}
+        found.sort(key=attrgetter("weight"), reverse=True)
+        for word, weight, _ in found[:_MOST_CORRECTIONS]:
+            if self._slips.right_spelling(word) == word:
+                weights.setdefault(word, weight)
+        best = next((x for x in found if x.word in weights), None)
+        if best is None or self._slips.is_inflection(folded, fold(best.word), best.likelihood):
+            return None
+        total = sum(weights.values()) + self._as_typed(cursor, folded) / SLIP_RATE
+        return (best.word, best.weight / total) if best.weight >= LEAST_CERTAINTY * total else None
+
+    def _may_be_slip(self, cursor: Cursor, folded: str) -> bool:
+        """Rule out right words, names, parts of paths and compounds, and stretched words."""
+        typed, before = cursor.typed, cursor.before
+        return bool(
+            (typed.islower() or (typed[1:].islower() and starts_sentence(before)))
+            and _WORD.fullmatch(folded)
+            and folded not in lexicon(self._language)
+            and _STANDS_ALONE.search(before, max(len(before) - 8, 0))
+            and not is_stretched(folded)
+        )
+
+    def _as_typed(self, cursor: Cursor, folded: str) -> float:
+        weight = self._unseen_words * self._probability(cursor, self._rare_words)
+        weight *= self._letters.read(folded + WORD_END)[0]
+        if not has_lexicon(self._language):
+            weight *= WITHOUT_LEXICON
+        number = self._speller.id_of(folded)
+        if number != UNKNOWN:
+            spelling = self._vocabulary.spelling(number)
+            if self._slips.right_spelling(spelling) == spelling:
+                weight += self._probability(cursor, np.array([number], np.uint32))
+        return weight if cursor.typed.islower() else weight * OPENING_NAME
+
+    def _probability(self, cursor: Cursor, word: Ids) -> float:
+        return float(10 ** self._ngrams.token_scores(cursor, word).sum())

@@ -2,14 +2,13 @@
 
 import functools
 import math
+import re
 from typing import TypeVar
 
 import numpy as np
 
 from nextword.candidates.cursor import Cursor
-from nextword.candidates.typos.speller import Speller, unstretched
-from nextword.model.mass import AllowedWords
-from nextword.model.model import Model
+from nextword.candidates.engine import Engine
 from nextword.model.trie import score_tokens
 from nextword.text.strings import Ids, Strings
 from nextword.text.tokenizer import START, UNKNOWN, tokenize
@@ -17,27 +16,30 @@ from nextword.text.wordlists import word_list
 
 RARE_WORD = 4e-6
 """Only unknown words, and those under this unigram probability, may be misspellings."""
-LEAST_ODDS = 3.0
-"""How many times likelier than a known word its correction must be, out of context."""
-UNKNOWN_SHARE = 1e-6
+LEAST_ODDS = 1.0
+"""A known word is doubted only if P(other word) * P(typed | other word) > this * P(word)."""
+UNKNOWN_SHARE = 1e-7
 """What one unknown word is taken to have of the probability of them all."""
 
-_MOST_RIVALS = 4
+_LEAST_WEIGHT = 1e-10
+_MOST_CANDIDATES = 4
 _MOST_REACH = 4
 _MOST_REMEMBERED = 4096
+_STRETCH = re.compile(r"(\w)\1\1+")
 
 Value = TypeVar("Value")
 
 
 class ContextReader:
-    def __init__(self, model: Model, allowed: AllowedWords, speller: Speller) -> None:
-        self._model, self._speller = model, speller
+    def __init__(self, engine: Engine) -> None:
+        model, allowed = engine.model, engine.ngrams.allowed
+        self._model, self._speller = model, engine.speller
         self._reach = min(model.order - 1, _MOST_REACH)
         doubtful = allowed.offerable & (np.diff(allowed.unigram_sums) < RARE_WORD)
         doubtful[UNKNOWN] = True
         self._doubtful = bytearray(doubtful.data)
         # Each keystroke of the next words asks again. Hashes are the keys, so no text is kept.
-        self._rivals: dict[int, list[tuple[int, float]]] = {}
+        self._candidates: dict[int, list[tuple[int, float]]] = {}
         self._changes: dict[int, list[tuple[int, int]]] = {}
 
     def repair(self, cursor: Cursor) -> Cursor:
@@ -54,6 +56,8 @@ class ContextReader:
         if changes is None:
             changes = self._read(before, history[-2 * self._reach :].copy())
             _remember(self._changes, key, changes)
+        if doubtful[history[-1]] and cursor.typed:
+            cursor = cursor._replace(follows_rare_word=True)
         if not changes:
             return cursor
         history = history.copy()
@@ -78,9 +82,11 @@ class ContextReader:
                 folded = spelled[place - len(ids)]
             else:
                 continue
-            if rivals := self._rivals_of(folded, word):
+            if candidates := self._candidates_for(folded, word):
                 own = (word, UNKNOWN_SHARE if word == UNKNOWN else 1.0)
-                tokens[place] = max([own, *rivals], key=lambda x: self._score(tokens, place, *x))[0]
+                tokens[place] = max(
+                    [own, *candidates], key=lambda x: self._score(tokens, place, *x)
+                )[0]
         read = enumerate(tokens.tolist(), -len(ids))
         return [(place, word) for place, word in read if word != ids[place]]
 
@@ -89,30 +95,31 @@ class ContextReader:
             return tokenize(cleaner.clean_text(before + " "))[-count:]
         return tokenize(" ".join(before.rsplit(" ", 2 * count)[-2 * count :]))[-count:]
 
-    def _rivals_of(self, folded: str, word: int) -> list[tuple[int, float]]:
-        rivals = self._rivals.get(hash(folded))
-        if rivals is None:
+    def _candidates_for(self, folded: str, word: int) -> list[tuple[int, float]]:
+        candidates = self._candidates.get(hash(folded))
+        if candidates is None:
             probability = self._speller.probability
-            found = self._speller.rivals(folded, word, LEAST_ODDS * probability(word, word + 1))
+            least = LEAST_ODDS * probability(word, word + 1) or _LEAST_WEIGHT
+            found = self._speller.near_words(folded, word, least)
             found = self._written_out(folded) or found
             by_odds = sorted(found.items(), key=lambda x: -x[1] * probability(x[0], x[0] + 1))
-            rivals = by_odds[:_MOST_RIVALS]
-            if rivals or word == UNKNOWN:
-                _remember(self._rivals, hash(folded), rivals)
+            candidates = by_odds[:_MOST_CANDIDATES]
+            if candidates or word == UNKNOWN:
+                _remember(self._candidates, hash(folded), candidates)
             else:
                 self._doubtful[word] = False
-        return rivals
+        return candidates
 
     def _written_out(self, folded: str) -> dict[int, float]:
         """Return the word that a common abbreviation stands for, if the model has it."""
         table = _abbreviations(self._model.language)
-        words = [table[short] for short in (folded, *unstretched(folded)) if short in table]
+        words = [table[short] for short in (folded, _STRETCH.sub(r"\1", folded)) if short in table]
         ids = self._model.vocabulary.ids(Strings.of(words)).tolist() if words else []
         return {word: 1.0 for word in ids if word != UNKNOWN}
 
-    def _score(self, tokens: Ids, place: int, word: int, chance: float) -> float:
+    def _score(self, tokens: Ids, place: int, word: int, likelihood: float) -> float:
         tokens[place] = word
-        return sum(score_tokens(self._model.trie, tokens).tolist()[place:]) + math.log10(chance)
+        return sum(score_tokens(self._model.trie, tokens).tolist()[place:]) + math.log10(likelihood)
 
 
 @functools.cache

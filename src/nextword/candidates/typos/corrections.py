@@ -1,52 +1,52 @@
-"""Corrections of the word being typed, weighed against its exact completions."""
+"""Corrections of the word being typed, weighed against its exact completions.
 
-import math
-from operator import itemgetter
+An exact completion weighs P(w | context), and a correction what the noisy channel gives it, times
+`SLIP_ODDS`. Each one's probability is its share of the sum of all weights.
+"""
 
-import numpy as np
-from numpy.typing import NDArray
+from operator import attrgetter, itemgetter
 
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import Candidate, CandidateSource, Rescorer
+from nextword.candidates.typos.channel import Correction, NoisyChannel, OwnWords
 from nextword.candidates.typos.context import ContextReader
-from nextword.candidates.typos.search import NO_EDIT, ONE_EDIT, Readings
-from nextword.candidates.typos.speller import CHANCES
-from nextword.kernels import kernel
-from nextword.model.mass import LN_10, AllowedWords, offerable_mass
-from nextword.model.search import best_words
-from nextword.model.trie import Trie, look_up, match_history
-from nextword.model.vocabulary import CaseExceptions, shape_after
+from nextword.candidates.typos.corpus_slips import CorpusSlips
+from nextword.candidates.typos.error_model import ONLY_MARKS
+from nextword.candidates.typos.joining import joined_word
 from nextword.text.characters import fold
-from nextword.text.strings import Ids
+from nextword.text.lexicon import has_lexicon, lexicon
 
 MOST_CORRECTIONS = 6
 """Whatever `k` is, so that a word's probability does not depend on it."""
 
 RARE_PREFIX = 4e-5
 """Above this unigram probability, a large model takes a prefix as it is, and saves the search."""
-UNFINISHED = 0.015
-"""The weight of a correction that is also a completion, beside one of the whole word."""
-RUNNER_UP = 0.05
-"""The weight of an edit beside a word that lacks only an accent or an apostrophe; and of the edits
-after the best, where they would crowd out exact completions."""
-ECHO = 0.3
-"""The weight of a long, rare word that is typed in full: with a neighbour, it is likely a slip."""
-LEAST_ODDS = 0.15
+LEAST_ODDS = 0.01
 """A reading that is less likely than this beside the exact one, out of context, is not followed."""
+SLIP_ODDS = 2.0
+"""How much likelier a slip is than usual, given that the typed letters begin no common word."""
+RUNNER_UP = 0.05
+"""For an edit beside a word that lacks only an accent or an apostrophe; and for the edits after the
+best one, where they would crowd out exact completions."""
+LISTED_AS_TYPED = 20.0
+"""For a word of the lexicon that is typed in full."""
+UNLISTED_AS_TYPED = 0.02
+"""For a word of the corpus that is typed in full, in small letters, and that the lexicon lacks."""
+RARE_AS_TYPED = 0.3
+"""Without a lexicon, the same for a word that is rare and long."""
 
-_COMPLETIONS = 3
 _AVERAGE_WORDS = 2
 _LONG_WORD = 6
 
 
 class Corrections(Rescorer):
-    def __init__(self, below: CandidateSource, engine: Engine) -> None:
+    def __init__(self, below: CandidateSource, engine: Engine, own_words: OwnWords | None) -> None:
         super().__init__(below)
         self._model, self._ngrams, self._speller = engine.model, engine.ngrams, engine.speller
-        self._context = ContextReader(engine.model, engine.ngrams.allowed, engine.speller)
-        # A small model has no rare words, so a prefix under a few average words is doubted too.
-        self._doubted = _AVERAGE_WORDS / (int(engine.ngrams.allowed.offerable.sum()) or 1)
+        self._engine, self._own_words = engine, own_words
+        self._channel, self._slips = engine.shared(NoisyChannel), engine.shared(CorpusSlips)
+        self._context = engine.shared(ContextReader)
 
     def interpret(self, cursor: Cursor) -> Cursor:
         return self.below.interpret(self._context.repair(cursor))
@@ -54,90 +54,69 @@ class Corrections(Rescorer):
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         """Return the best `count` of exact completions, which keep their order, and corrections."""
         speller, typed, exact = self._speller, cursor.typed, self.below.best(cursor, count)
-        if len(typed) < 2:
+        if len(typed) < 2 and not cursor.follows_rare_word:
             return exact
-        own = speller.probability(cursor.first_id, cursor.end_id)
-        is_rare, lacks_marks = own < RARE_PREFIX, typed.lower() in speller.unmarked
-        if not (is_rare or lacks_marks or own < self._doubted):
+        prior = speller.probability(cursor.first_id, cursor.end_id)
+        is_rare, lacks_marks = prior < RARE_PREFIX, typed.lower() in speller.unmarked
+        # A small model has no rare words, so a prefix under a few average words is doubted too.
+        is_doubted = is_rare or lacks_marks or prior < _AVERAGE_WORDS * speller.average_word
+        if not (is_doubted or cursor.follows_rare_word):
             return exact
-        folded = fold(typed)
-        allowance = NO_EDIT if lacks_marks and not is_rare else ONE_EDIT
-        readings = speller.readings(folded, min(own, RARE_PREFIX) * LEAST_ODDS, allowance)
-        if readings is None or len(readings) <= (own > 0):
+        found = []
+        if is_doubted:
+            least, edits = min(prior, RARE_PREFIX) * LEAST_ODDS, is_rare or not lacks_marks
+            found = self._channel.corrections(cursor, self._own_words, least, edits=edits)
+        if joined := joined_word(self._engine, cursor):
+            found = sorted([*found, joined], key=attrgetter("weight"), reverse=True)
+        if not found:
             return exact
-        corrections, exact_mass = self._corrections(cursor, readings, lacks_marks)
+        exact_mass = self._ngrams.word_mass(cursor) * self._trust(cursor, is_rare) if prior else 0.0
+        if self._own_words:
+            exact_mass += self._own_words.prefix_mass(fold(typed))
+        is_crowded = exact_mass > 0 and bool(exact) and fold(exact[0][0]).startswith(fold(typed))
+        weights = self._weights(found, lacks_marks, is_crowded)
         if not (is_rare or lacks_marks):
-            corrections = [correction for correction in corrections if correction[1] > exact_mass]
-        if not corrections:
-            return exact
-        corrected = sum([weight for _, weight in corrections])
-        if not own:  # Another model may know a word that the n-grams lack.
-            exact_mass = corrected
-        elif is_rare and len(folded) >= _LONG_WORD and self._is_word(cursor, folded):
-            exact_mass *= ECHO
-        scale = exact_mass if exact else 0.0
-        whole = corrected + scale
-        merged = {fold(word): (word, share * scale / whole) for word, share in exact}
-        for word, weight in corrections:
-            merged.setdefault(fold(word), (word, weight / whole))
-        return sorted(merged.values(), key=itemgetter(1), reverse=True)[:count]
+            weights = {word: weight for word, weight in weights.items() if weight > exact_mass}
+        return _merged(exact, exact_mass, weights)[:count] if weights else exact
 
-    def _is_word(self, cursor: Cursor, folded: str) -> bool:
-        return self._model.vocabulary.words.at(cursor.first_id) == folded
+    def _trust(self, cursor: Cursor, is_rare: bool) -> float:
+        """Return the factor for the exact completions, by whether they spell a right word."""
+        folded, language = fold(cursor.typed), self._model.language
+        if not is_rare or self._model.vocabulary.words.at(cursor.first_id) != folded:
+            return 1.0
+        if not has_lexicon(language):
+            return RARE_AS_TYPED if len(folded) >= _LONG_WORD else 1.0
+        if folded in lexicon(language):
+            return LISTED_AS_TYPED
+        itself = self._speller.probability(cursor.first_id, cursor.first_id + 1)
+        longer = self._speller.probability(cursor.first_id + 1, cursor.end_id)
+        return UNLISTED_AS_TYPED if itself > longer and cursor.typed.islower() else 1.0
 
-    def _corrections(
-        self, cursor: Cursor, readings: Readings, lacks_marks: bool
-    ) -> tuple[list[Candidate], float]:
-        model = self._model
-        rows, exact_mass = _weigh(
-            model.trie,
-            self._ngrams.allowed,
-            model.vocabulary.exceptions,
-            cursor.history,
-            cursor.first_id,
-            cursor.end_id,
-            readings,
-        )
-        best: dict[int, Candidate] = {}
-        for weight, word, shape, chance in sorted(rows.tolist(), key=lambda row: (-row[0], row[1])):
-            if word not in best:
-                if chance < CHANCES.mark and (lacks_marks or (best and exact_mass > 0)):
-                    weight *= RUNNER_UP
-                best[word] = self._ngrams.spell(int(word), int(shape)), weight
-                if len(best) == MOST_CORRECTIONS:
-                    break
-        return list(best.values()), exact_mass
+    def _weights(
+        self, found: list[Correction], lacks_marks: bool, is_crowded: bool
+    ) -> dict[str, float]:
+        weights: dict[str, float] = {}
+        for word, weight, likelihood in found:
+            if likelihood < ONLY_MARKS:
+                is_runner_up = lacks_marks or (weights and is_crowded)
+                weight *= SLIP_ODDS * (RUNNER_UP if is_runner_up else 1.0)
+            if self._slips.right_spelling(word) == word:
+                weights.setdefault(word, weight)
+            if len(weights) == MOST_CORRECTIONS:
+                break
+        return weights
 
 
-@kernel
-def _weigh(
-    trie: Trie,
-    allowed: AllowedWords,
-    exceptions: CaseExceptions,
-    history: Ids,
-    first_id: int,
-    end_id: int,
-    readings: Readings,
-) -> tuple[NDArray[np.float64], float]:
-    """Return the corrections, as rows of weight, word, shape and chance; and the exact mass."""
-    matches = match_history(trie, history)
-    # Not a literal, for which Numba would compile `best_words` once more.
-    completions = min(_COMPLETIONS, len(allowed.offerable))
-    rows, count = np.empty((len(readings) * (completions + 1), 4)), 0
-    for reading in readings:
-        first, stop = reading.first, reading.stop
-        if first_id <= first and stop <= end_id:
-            continue
-        words, scores = best_words(trie, matches, allowed.offerable, first, stop, completions)
-        for place in range(-1 if reading.is_word else 0, len(words)):
-            word = first if place < 0 else int(words[place])
-            score = (
-                look_up(trie, matches, word, len(matches) - 1)[0] if place < 0 else scores[place]
-            )
-            if allowed.offerable[word] and not first_id <= word < end_id:
-                weight = math.exp(LN_10 * score) * reading.chance
-                rows[count, 0] = weight if place < 0 else weight * UNFINISHED
-                rows[count, 1], rows[count, 2] = word, shape_after(exceptions, history[-1], word)
-                rows[count, 3] = reading.chance
-                count += 1
-    return rows[:count], offerable_mass(trie, matches, allowed, first_id, end_id)
+def _merged(
+    exact: list[Candidate], exact_mass: float, corrections: dict[str, float]
+) -> list[Candidate]:
+    corrected = sum(corrections.values())
+    # A word without mass comes from another model, or from the user.
+    scale = (exact_mass or corrected) if exact else 0.0
+    whole = corrected + scale
+    merged = {fold(word): (word, share * scale / whole) for word, share in exact}
+    for word, weight in corrections.items():
+        # It is among the exact words too if the corpus has the same slip.
+        spelling, share = merged.get(fold(word), (word, 0.0))
+        merged[fold(word)] = spelling, share + weight / whole
+    return sorted(merged.values(), key=itemgetter(1), reverse=True)

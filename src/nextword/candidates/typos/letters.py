@@ -1,11 +1,12 @@
 """The offerable words as a tree of letters, in which a search for slips is a few short steps."""
 
+import functools
 import unicodedata
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.kernels import kernel
+from nextword.kernels import inner_kernel, kernel
 from nextword.text.strings import Strings
 from nextword.text.tokenizer import MARKERS
 
@@ -13,24 +14,23 @@ Letters = NDArray[np.uint32]
 """Code points, whose order is that of their UTF-8."""
 
 _NUMBERS = ("letter", "plain", "first", "stop", "first_child", "stop_child")
-NODE = np.dtype(
-    [*((name, np.int32) for name in _NUMBERS), ("mass", np.float32), ("is_word", np.bool_)],
-    align=True,
-)
-"""A beginning: its last letter with and without accents, the range of the ids of its words, the
-range of its child nodes, its words' unigram probability, and whether it is the first of them.
-The root is node 0."""
+NODE = np.dtype([*((name, np.int32) for name in _NUMBERS), ("mass", np.float32)], align=True)
+"""A prefix: its last letter with and without accents, the range of the ids of its words, the range
+of its child nodes, and its words' unigram probability. The root is node 0, and a whole word is a
+leaf whose letter is `WORD_END`."""
 Tree = NDArray[np.void]
+
+WORD_END = ord("\n")
 
 _ACCENTED = (range(0xC0, 0x530), range(0x1E00, 0x2000))
 _FIRST_WORD = len(MARKERS)
-_END = ord("\n")
 
 
 def letters_of(text: str) -> Letters:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
+@functools.cache
 def plain_letters() -> dict[int, int]:
     """Map each accented Latin, Greek and Cyrillic letter to the one under the accents."""
     parts = {code: unicodedata.normalize("NFD", chr(code)) for block in _ACCENTED for code in block}
@@ -42,10 +42,20 @@ def letter_tree(words: Strings, sums: NDArray[np.float64]) -> Tree:
     letters, accents = letters_of(str(words.text.data, "utf-8")), plain_letters()
     plain = np.arange(_ACCENTED[-1].stop)
     plain[list(accents)] = list(accents.values())
-    cursors = np.concatenate(([0], np.flatnonzero(letters == _END) + 1))
+    cursors = np.concatenate(([0], np.flatnonzero(letters == WORD_END) + 1))
     # No tree has more nodes than letters, and the pages that stay untouched take no memory.
-    tree = np.zeros(len(letters), NODE)
+    tree = np.zeros(len(letters) + 1, NODE)
     return tree[: _grow(tree, letters, cursors, plain, sums)]
+
+
+@inner_kernel
+def child_of(tree: Tree, node: int, letter: int) -> int:
+    """Return the node that a letter leads to, or -1."""
+    parent = tree[np.uint64(node)]
+    for child in range(parent.first_child, parent.stop_child):
+        if tree[np.uint64(child)].letter == letter:
+            return child
+    return -1
 
 
 @kernel
@@ -62,14 +72,12 @@ def _grow(
     while done < size:
         parent = tree[done]
         parent.first_child, word = size, parent.first
-        while word < parent.stop:
+        while word < parent.stop and parent.letter != WORD_END:
             first, letter = word, letters[cursors[word]]
             while word < parent.stop and letters[cursors[word]] == letter:
                 cursors[word] += 1
                 word += 1
-            if letter == _END:
-                parent.is_word = True
-            elif sums[word] > sums[first]:
+            if sums[word] > sums[first]:
                 child = tree[size]
                 child.letter, child.plain = letter, plain[letter] if letter < len(plain) else letter
                 child.first, child.stop, child.mass = first, word, sums[word] - sums[first]

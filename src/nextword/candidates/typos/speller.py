@@ -1,80 +1,108 @@
 """What a model's vocabulary says about a spelling, whatever the context."""
 
 import functools
-import itertools
 import re
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.candidates.typos.confusions import DIGRAPHS
+from nextword.candidates.typos.error_model import ONLY_MARKS, error_model
 from nextword.candidates.typos.letters import Tree, letter_tree, letters_of, plain_letters
-from nextword.candidates.typos.search import NO_EDIT, ONE_EDIT, Chances, Readings, find_readings
+from nextword.candidates.typos.search import READING, Limits, Readings, find_readings
+from nextword.candidates.typos.segmentation import segmentations
 from nextword.model.mass import AllowedWords
 from nextword.model.vocabulary import Vocabulary
+from nextword.text.strings import Ids, Strings
 
-# Well above the true rates of slips: text holds each common misspelling as a word of its own, and
-# the right word has to outrank it.
-CHANCES = Chances(
-    mark=0.8, doubling=0.2, swap=0.15, vowel=0.08, missing=0.04, extra=0.008, wrong=0.008
-)
-STRETCH_CHANCE = 0.5
 LONGEST_WORD = 40
 SHORTEST_EDITED = 3
+"""A shorter word may lack only accents and apostrophes."""
+LEAST_LIKELIHOOD_PER_LETTER = 0.02
+"""n typed letters are read only as words for which P(typed | word) >= this ** n."""
+BEAM, WIDTH, PREFIXES = 1e-5, 50, 12
 
 _SEARCHED = re.compile(rf"[^\W\d_][^\s.@/:]{{1,{LONGEST_WORD - 1}}}")
-_STRETCH = re.compile(r"(\w)\1\1+")
-_MOST_STRETCHES = 3
+_RUN = re.compile(r"(\w)\1\1+")
 _LEAST_MARKED = 3e-7
 _RAREST_SURE_WORD = 3e-5
+_SLIP_ODDS = 0.25
 
 
 class Speller:
     """It does no work until it is first asked, so that clean text pays nothing for it."""
 
-    def __init__(self, vocabulary: Vocabulary, allowed: AllowedWords) -> None:
-        self._vocabulary, self._sums = vocabulary, allowed.unigram_sums
+    def __init__(self, vocabulary: Vocabulary, allowed: AllowedWords, language: str) -> None:
+        self._vocabulary, self._sums, self._language = vocabulary, allowed.unigram_sums, language
 
     def probability(self, first: int, stop: int) -> float:
         """Return the unigram probability of the offerable words in a range of ids."""
         return self._sums.item(stop) - self._sums.item(first)
 
+    def id_of(self, folded: str) -> int:
+        return int(self._vocabulary.ids(Strings.of([folded]))[0])
+
     def words_above(self, least: float) -> dict[str, float]:
         """Return the offerable words with a unigram probability above `least`, and theirs."""
         ids = self._ids_above(least)
         words = self._vocabulary.words.take(ids).tolist()
-        return dict(zip(words, np.diff(self._sums)[ids].tolist(), strict=True))
+        return dict(zip(words, (self._sums[ids + 1] - self._sums[ids]).tolist(), strict=True))
 
-    def readings(self, folded: str, least: float, allowance: int = ONE_EDIT) -> Readings | None:
-        """Return the readings of a spelling that top `least`; None if it is no word at all."""
-        if not _SEARCHED.fullmatch(_STRETCH.sub(r"\1", folded)):
-            return None
-        found = self._find(folded, allowance if len(folded) >= SHORTEST_EDITED else NO_EDIT, least)
-        if not _STRETCH.search(folded):
-            return found
-        shortened = np.concatenate([self._find(x, NO_EDIT, least) for x in unstretched(folded)])
-        shortened["chance"] *= STRETCH_CHANCE
-        return np.concatenate((found, shortened))
+    def readings(
+        self,
+        folded: str,
+        least_weight: float,
+        *,
+        edits: bool = True,
+        unfinished: bool = False,
+        tree: Tree | None = None,
+    ) -> Readings:
+        """Return the readings with P(reading) * P(typed | reading) > `least_weight`.
 
-    def rivals(self, folded: str, word: int, least: float) -> dict[int, float]:
-        """Return the other whole words that a spelling may stand for, with their slips' chances."""
-        found, rivals = self.readings(folded, least), dict[int, float]()
-        for first, _, chance, is_word in [] if found is None else found.tolist():
-            if is_word and first != word and chance * self.probability(first, first + 1) > least:
-                rivals[first] = max(chance, rivals.get(first, 0.0))
-        return rivals
+        Without `edits`, only accents and apostrophes may be missing. With `unfinished`, the letters
+        are also read as the start of a word. `tree` holds other words than the model's.
+        """
+        typed = _RUN.sub(r"\1\1\1", folded)
+        if not _SEARCHED.fullmatch(typed):
+            return np.empty(0, READING)
+        length = len(_RUN.sub(r"\1", typed))
+        if edits and length >= SHORTEST_EDITED:
+            least_likelihood = LEAST_LIKELIHOOD_PER_LETTER**length
+        else:
+            least_likelihood = ONLY_MARKS
+        limits = Limits(least_weight, least_likelihood, BEAM, WIDTH, PREFIXES * unfinished)
+        tree = self._tree if tree is None else tree
+        return find_readings(tree, error_model(self._language), letters_of(typed + "\n"), limits)
+
+    def near_words(self, folded: str, word: int, least_weight: float) -> dict[int, float]:
+        """Return the words but `word` that a spelling may stand for, each with P(typed | word)."""
+        found = self.readings(folded, least_weight).tolist()
+        return {first: likelihood for first, _, likelihood, *_ in found if first != word}
+
+    def splits(self, folded: str) -> Ids:
+        """Return rows of the two or three words that a spelling runs together, padded with 0."""
+        letters = folded if _SEARCHED.fullmatch(folded) else ""
+        return segmentations(self._tree, letters_of(letters))
 
     def is_misspelling(self, folded: str, word: int) -> bool:
-        """Tell whether a word of the vocabulary is more often a slip for another than itself."""
+        """Tell whether a word of the vocabulary may well be a slip for a commoner one."""
         own = self.probability(word, word + 1)
-        return own < _RAREST_SURE_WORD and bool(self.rivals(folded, word, own))
+        return own < _RAREST_SURE_WORD and bool(self.near_words(folded, word, _SLIP_ODDS * own))
+
+    @functools.cached_property
+    def average_word(self) -> float:
+        """The mean unigram probability of an offerable word."""
+        return 1 / max(len(self._ids_above(0.0)), 1)
 
     @functools.cached_property
     def unmarked(self) -> frozenset[str]:
         """The words that are not rare and have accents or apostrophes, written without them."""
         frequent = self._vocabulary.words.take(self._ids_above(_LEAST_MARKED))
-        table = {**plain_letters(), ord("'"): None}
-        marked = (word for word in frequent.tolist() if "'" in word or not word.isascii())
-        return frozenset(plain for word in marked if (plain := word.translate(table)) != word)
+        marked = [word for word in frequent.tolist() if "'" in word or not word.isascii()]
+        tables = ({**plain_letters(), ord("'"): None}, str.maketrans(DIGRAPHS))
+        return frozenset(
+            plain for table in tables for word in marked if (plain := word.translate(table)) != word
+        )
 
     @functools.cached_property
     def _tree(self) -> Tree:
@@ -82,16 +110,3 @@ class Speller:
 
     def _ids_above(self, least: float) -> NDArray[np.intp]:
         return np.flatnonzero(np.diff(self._sums) > least)
-
-    def _find(self, folded: str, allowance: int, least: float) -> Readings:
-        return find_readings(self._tree, CHANCES, letters_of(folded), allowance, least)
-
-
-def unstretched(folded: str) -> list[str]:
-    """Return the spellings in which each run of three letters or more has one or two."""
-    pieces = _STRETCH.split(folded)
-    choices = [
-        (piece, piece * 2) if place % 2 and place < 2 * _MOST_STRETCHES else (piece,)
-        for place, piece in enumerate(pieces)
-    ]
-    return ["".join(chosen) for chosen in itertools.product(*choices)]

@@ -4,8 +4,10 @@ Each correction w weighs SLIP_RATE times what the noisy channel gives it. The wo
 
     P(typed | context)  +  P(a word that the model lacks | context) * P_letters(typed)
 
-where P_letters is a trigram model of the vocabulary's spellings, and the first term is 0 for a
-known misspelling. The best correction is made if it has LEAST_CERTAINTY of the sum of all weights.
+    P_letters = P_trigrams(typed) + COINED / 26 ** letters
+
+The trigrams are those of the vocabulary's spellings. P(typed | context) is 0 for a known
+misspelling. The best correction is made if it has LEAST_CERTAINTY of the sum of all weights.
 """
 
 import re
@@ -16,9 +18,15 @@ import numpy as np
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import Candidate
-from nextword.candidates.typos.channel import NoisyChannel, OwnWords
+from nextword.candidates.typos.channel import (
+    CONTEXT_POWER,
+    TYPICAL_WORD,
+    UNIGRAM_POWER,
+    NoisyChannel,
+    OwnWords,
+)
 from nextword.candidates.typos.context import ContextReader
-from nextword.candidates.typos.corpus_slips import CorpusSlips, is_stretched
+from nextword.candidates.typos.corpus_slips import FUNCTION_WORD, CorpusSlips, is_stretched
 from nextword.candidates.typos.joining import joined_word
 from nextword.text.characters import fold
 from nextword.text.letter_trigrams import WORD_END, LetterTrigrams
@@ -30,12 +38,16 @@ from nextword.text.tokenizer import UNKNOWN
 SLIP_RATE = 0.05
 """The share of typed words that are misspelled."""
 LEAST_CERTAINTY = 0.7
+COINED = 0.3
+"""The weight of any string of letters at all, since brands and slang are not spelled like words."""
 OPENING_NAME = 30.0
 """What the word as typed is multiplied by if it has a capital: it opens a sentence, but may still
 be a name. Anywhere else, a word with a capital is left alone."""
-WITHOUT_LEXICON = 30.0
+WITHOUT_LEXICON = 100.0
 """The same where no lexicon tells the right words that the model lacks."""
 
+_COMMON_WORD = 1e-5
+_ALPHABET = 26
 _LEAST_WEIGHT, _MOST_CORRECTIONS = 1e-14, 6
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _STANDS_ALONE = re.compile(r"(?:\A|\s)[^\w\s@#/\\.-]*\Z")
@@ -71,8 +83,25 @@ class Autocorrector:
         best = next((x for x in found if x.word in weights), None)
         if best is None or self._slips.is_inflection(folded, fold(best.word), best.likelihood):
             return None
-        total = sum(weights.values()) + self._as_typed(cursor, folded) / SLIP_RATE
+        rates = [self._speller.rate(fold(word)) for word in best.word.split()]
+        if not self._is_safe_choice(cursor, best.word, max(rates), own):
+            return None
+        # The channel favours rare words, which suits a choice among corrections but not this one.
+        rarity = min(max(rates) / TYPICAL_WORD or 1.0, 1.0) ** (1 - CONTEXT_POWER - UNIGRAM_POWER)
+        total = sum(weights.values()) + self._as_typed(cursor, folded) / (SLIP_RATE * rarity)
         return (best.word, best.weight / total) if best.weight >= LEAST_CERTAINTY * total else None
+
+    def _is_safe_choice(self, cursor: Cursor, word: str, rate: float, own: OwnWords | None) -> bool:
+        """Tell whether a word may be put in unasked. `rate` is that of its commonest part."""
+        if own and own.has(fold(word)):
+            return True
+        if " " in word:  # Two plain words, such as `motor home`, are often rightly written as one.
+            return rate > FUNCTION_WORD
+        if not cursor.typed.islower():
+            # One name is no slip for another, and a rare word may be what a brand is named after.
+            is_name = has_lexicon(self._language) and fold(word) not in lexicon(self._language)
+            return rate > _COMMON_WORD and not is_name
+        return rate > _COMMON_WORD or fold(word) in lexicon(self._language)
 
     def _may_be_slip(self, cursor: Cursor, folded: str) -> bool:
         """Rule out right words, names, parts of paths and compounds, and stretched words."""
@@ -87,7 +116,7 @@ class Autocorrector:
 
     def _as_typed(self, cursor: Cursor, folded: str) -> float:
         weight = self._unseen_words * self._probability(cursor, self._rare_words)
-        weight *= self._letters.read(folded + WORD_END)[0]
+        weight *= self._letters.read(folded + WORD_END)[0] + COINED / _ALPHABET ** len(folded)
         if not has_lexicon(self._language):
             weight *= WITHOUT_LEXICON
         number = self._speller.id_of(folded)

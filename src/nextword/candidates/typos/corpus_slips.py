@@ -29,11 +29,14 @@ LEAST_LIKELIHOOD = 0.004
 """P(x | w). A misspelling that spreads is one that is easily made."""
 LEAST_RATIO = 0.9
 """P(w) / P(x). It is this low because smoothing counts contexts, not sightings."""
+FUNCTION_WORD = 1e-3
+"""A word above this unigram probability is one like `a`, `in` or `you`."""
 
+_INFLECTED_LETTERS = 4
 _UNAIDED_LETTERS, _UNAIDED_RATIO, _UNAIDED_LIKELIHOOD, _DIGRAPH_RATIO = 6, 30.0, 0.009, 3.0
 _UNAIDED_PREFIX = 3
 _COMMON_WORD, _COMMON_AVERAGE_WORDS = 3e-4, 20
-_FUNCTION_WORD, _PHRASE_RATIO = 1e-3, 0.4
+_PHRASE_RATIO = 0.4
 _ENDINGS = frozenset(("s", "es", "d", "ed", "r", "er", "y", "ish", "'s"))
 _HISTORIES = np.array([[UNKNOWN], [START]], np.uint32)
 """Smoothing understates a set phrase after an unknown word, but not at the start of a line."""
@@ -78,7 +81,8 @@ class CorpusSlips:
         """Tell whether two spellings may be forms of one word, of which a model has only some."""
         if has_lexicon(self._language):
             return folded.startswith(other) and folded[len(other) :] in _ENDINGS
-        return likelihood < ONLY_MARKS and folded[-2:] != other[-2:]
+        is_edit = likelihood < ONLY_MARKS and sorted(folded) != sorted(other)
+        return is_edit and folded[-_INFLECTED_LETTERS:] != other[-_INFLECTED_LETTERS:]
 
     def _meant(self, folded: str) -> str | None:
         speller, number = self._speller, self._speller.id_of(folded)
@@ -129,7 +133,7 @@ class CorpusSlips:
         words = [self._ngrams.spell(word, 0) for word in ids]
         if (
             weights.max() >= MISSING_SPACE * _PHRASE_RATIO * own
-            and any(self._speller.probability(word, word + 1) > _FUNCTION_WORD for word in ids)
+            and any(self._speller.probability(word, word + 1) > FUNCTION_WORD for word in ids)
             and all(len(word) > 1 or word in "aI" for word in words)
         ):
             return " ".join(words)

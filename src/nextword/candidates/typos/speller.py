@@ -42,6 +42,11 @@ class Speller:
     def id_of(self, folded: str) -> int:
         return int(self._vocabulary.ids(Strings.of([folded]))[0])
 
+    def rate(self, folded: str) -> float:
+        """Return a word's unigram probability, or 0 if it is not offerable."""
+        word = self.id_of(folded)
+        return self.probability(word, word + 1)
+
     def words_above(self, least: float) -> dict[str, float]:
         """Return the offerable words with a unigram probability above `least`, and theirs."""
         ids = self._ids_above(least)

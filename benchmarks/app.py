@@ -46,14 +46,17 @@ new MutationObserver(() => {
   pressedAt = null;
 }).observe(document.getElementById("suggestions"), { attributeFilter: ["data-answers"] });
 """
+# Each word taken, with the text before the cursor when its Tab was pressed.
 _LOG_INSERTIONS = """async () => {
-  const { box, lastChange } = await import("./static/editor.js");
+  const { box, editor } = await import("./static/editor.js");
+  const mark = editor.mark.bind(editor), take = editor.take.bind(editor);
   window.insertions = [];
-  box.addEventListener("input", () => {
-    const { origin, start, removed, inserted } = lastChange;
-    const before = box.value.slice(0, start) + removed;
-    if (origin === "taken" && inserted) insertions.push([before, inserted.trim()]);
-  });
+  editor.mark = (cursor) => Object.assign(mark(cursor), { text: box.value.slice(0, cursor) });
+  editor.take = (place, edit) => {
+    const { state } = editor;
+    take(place, edit);
+    if (editor.state !== state) insertions.push([place.text, edit.inserted.trim()]);
+  };
 }"""
 _WRK_SCRIPT = """
 local requests, at = {}, 0

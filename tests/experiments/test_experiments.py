@@ -8,7 +8,7 @@ from tiny_llama import write_tiny_llama
 import nextword
 from nextword import NextwordError
 from nextword.experiments.bench import open_bench
-from nextword.experiments.classifiers import Examples, fit_classifiers
+from nextword.experiments.classifiers import WordContexts, fit_classifiers
 from nextword.experiments.results import accuracy, lead
 from nextword.options.arguments import ExperimentArguments
 from nextword.training.options import Options
@@ -59,7 +59,7 @@ def test_classifiers_stand_beside_an_ngram_model_and_in_the_chart(compared):
 
 def test_classifiers_learn_from_context_words_within_the_line(trained):
     lines = second_order_text(200)
-    classifiers = list(fit_classifiers(Examples(trained(lines), lines), seed=0))
+    classifiers = list(fit_classifiers(WordContexts(trained(lines), lines), seed=0))
     assert len(classifiers) == 3
     for classifier in classifiers:
         assert {s.word for s in classifier.suggest("")} == set(ANIMALS)
@@ -106,10 +106,10 @@ def test_the_ranker_gets_a_row_where_it_helps(monkeypatch):
 
 
 def test_a_paired_lead_is_surer_than_either_accuracy():
-    rival = np.column_stack((np.arange(100) % 10, np.full(100, 10))).astype(float)
-    better = rival + np.column_stack((np.arange(100) % 2, np.zeros(100)))
-    assert lead(better, rival).value == pytest.approx(0.05)
-    assert lead(better, rival).error < accuracy(better).error / 4
+    baseline = np.column_stack((np.arange(100) % 10, np.full(100, 10))).astype(float)
+    better = baseline + np.column_stack((np.arange(100) % 2, np.zeros(100)))
+    assert lead(better, baseline).value == pytest.approx(0.05)
+    assert lead(better, baseline).error < accuracy(better).error / 4
 
 
 def test_models_are_trained_on_the_lines_as_they_were_read():

@@ -7,7 +7,7 @@ from reference import zipf_lines
 from nextword import NextwordError
 from nextword.corpus import open_corpus
 from nextword.execution.workspace import Workspace
-from nextword.experiments.lines import Lines
+from nextword.experiments.lines import LineSet
 
 ORIGINALS = zipf_lines(300, 50)
 TEXT = [*ORIGINALS, *(line.upper() + "!" for line in ORIGINALS[:100])]
@@ -15,7 +15,7 @@ TEXT = [*ORIGINALS, *(line.upper() + "!" for line in ORIGINALS[:100])]
 
 def read(text, seed=0):
     with Workspace(1) as workspace:
-        return Lines.read(open_corpus(iter(text)), seed, workspace)
+        return LineSet.read(open_corpus(iter(text)), seed, workspace)
 
 
 def contents(lines):

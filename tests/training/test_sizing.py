@@ -17,7 +17,7 @@ from nextword.files import parse_size
 from nextword.model.tables import parents
 from nextword.training import entropy_pruning
 from nextword.training.counted import count_text
-from nextword.training.entropy_pruning import keep_scoring_at_least, pruning_scores
+from nextword.training.entropy_pruning import prune_below, pruning_scores
 from nextword.training.estimation import estimate
 from nextword.training.options import Options
 from nextword.training.smoothing.methods import METHODS
@@ -54,16 +54,16 @@ def by_ngram(ngrams, columns):
 
 @settings(max_examples=25)
 @given(lines=corpora, order=st.integers(2, 4))
-def test_worth_is_weighted_relative_entropy_passed_down_to_what_it_needs(workspace, lines, order):
+def test_score_is_weighted_relative_entropy_passed_down_to_what_it_needs(workspace, lines, order):
     counted = count_lines(lines, workspace, order=order)
     ngrams = spell_out(counted.levels, counted.vocabulary.words.tolist())
-    worths = by_ngram(ngrams[1:], pruning_scores(counted, workspace)[1:])
+    scores = by_ngram(ngrams[1:], pruning_scores(counted, workspace)[1:])
 
     model = KneserNey(lines, order)
     for ngram, count in model.counts.items():
         model.followers[ngram[:-1]][ngram[-1]] = count
     expected = Counter()
-    for ngram in sorted(worths, key=len, reverse=True):
+    for ngram in sorted(scores, key=len, reverse=True):
         context, word = ngram[:-1], ngram[-1]
         counts = model.followers[context]
         total = sum(counts.values())
@@ -78,21 +78,21 @@ def test_worth_is_weighted_relative_entropy_passed_down_to_what_it_needs(workspa
         own = total * entropy * weight * before[word] ** entropy_pruning.LIKELIHOOD_POWER
         for needed in (ngram, ngram[:-1], ngram[1:]):
             expected[needed] = max(expected[needed], expected[ngram], own)
-    assert worths == pytest.approx({ngram: expected[ngram] for ngram in worths}, rel=3e-3, abs=1e-5)
+    assert scores == pytest.approx({ngram: expected[ngram] for ngram in scores}, rel=3e-3, abs=1e-5)
 
 
 @settings(max_examples=25)
 @given(lines=corpora, order=st.integers(2, 5), share=st.floats(0, 1))
 def test_a_pruned_ngram_gives_its_count_back_to_its_suffix(workspace, lines, order, share):
     counted = count_lines(lines, workspace, order=order)
-    worths = pruning_scores(counted, workspace)
-    least = np.quantile(np.concatenate(worths[1:]), share)
-    levels, _ = keep_scoring_at_least(counted.levels, worths, least, workspace)
+    scores = pruning_scores(counted, workspace)
+    threshold = np.quantile(np.concatenate(scores[1:]), share)
+    levels, _ = prune_below(counted.levels, scores, threshold, workspace)
     words = counted.vocabulary.words.tolist()
     ngrams = spell_out(levels, words)
     adjusted = by_ngram(ngrams, [level.adjusted for level in levels])
-    all_worths = by_ngram(spell_out(counted.levels, words), worths)
-    assert adjusted.keys() == {ngram for ngram, worth in all_worths.items() if worth >= least}
+    all_scores = by_ngram(spell_out(counted.levels, words), scores)
+    assert adjusted.keys() == {ngram for ngram, score in all_scores.items() if score >= threshold}
 
     expected, totals = KneserNey(lines, order).counts, Counter()
     for ngram, count in expected.copy().items():
@@ -138,8 +138,8 @@ def test_a_rare_phrase_outweighs_a_frequent_one_that_a_shorter_context_predicts(
     lines = [*LINES, *["red hot pepper"] * 20, *["one hot day"] * 100, *["to san francisco"] * 200]
     counted = count_lines(lines, workspace, order=3)
     ngrams = spell_out(counted.levels, counted.vocabulary.words.tolist())
-    worths = by_ngram(ngrams, pruning_scores(counted, workspace))
-    assert worths["red", "hot", "pepper"] > 10 * worths["to", "san", "francisco"]
+    scores = by_ngram(ngrams, pruning_scores(counted, workspace))
+    assert scores["red", "hot", "pepper"] > 10 * scores["to", "san", "francisco"]
 
 
 def test_a_spelling_after_a_word_stays_with_its_bigram(trained):
@@ -157,8 +157,8 @@ def test_ngrams_seen_once_are_counted_only_where_there_is_room_and_memory():
 
 def test_reserved_bytes_are_left_free(workspace):
     chosen = {"max_size": 30_000, "reserved_bytes": 8_000}
-    draft = estimate(count_lines(LINES, workspace, **chosen), Options(**chosen))
-    assert 21_500 < draft.open().file.size <= 22_000
+    contents = estimate(count_lines(LINES, workspace, **chosen), Options(**chosen))
+    assert 21_500 < contents.open().file.size <= 22_000
 
 
 @pytest.mark.parametrize("order", [1, 2, 6])

@@ -20,7 +20,7 @@ from nextword.text.shapes import shapes_of
 from nextword.text.strings import Ids, Positions
 
 MAX_NGRAMS = 2**32 - 1
-"""Of one order, since suffix links have 32 bits."""
+"""The most n-grams of one order, since suffix links have 32 bits."""
 
 
 @dataclass
@@ -38,7 +38,7 @@ class CountedLevel:
 
 
 @dataclass
-class Counts:
+class NgramCounts:
     levels: list[CountedLevel]
     """From unigrams up. The position of a unigram is its word id."""
     case_exceptions: Ids
@@ -49,7 +49,7 @@ def count_ngrams(
     vocabulary: CorpusVocabulary,
     thresholds: tuple[int, ...],
     workspace: Workspace,
-) -> Counts:
+) -> NgramCounts:
     """Count up to order `len(thresholds)`, keeping n-grams seen more often than their threshold.
 
     Thresholds must not fall as the order rises, so that a kept n-gram's prefix and suffix are kept.
@@ -82,7 +82,7 @@ def count_ngrams(
     def join(level: int) -> CountedLevel:
         return _join(pieces[level], histograms[level], workspace)
 
-    return Counts(list(workspace.stream(join, range(order))), np.concatenate(exceptions))
+    return NgramCounts(list(workspace.stream(join, range(order))), np.concatenate(exceptions))
 
 
 def _join(

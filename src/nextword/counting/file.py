@@ -98,7 +98,7 @@ def is_count_file(stream: Stream) -> bool:
 
 
 class CountFile:
-    """Whatever is read is checked, since kernels will use it as positions."""
+    """Every value is checked as it is read, since kernels use them as unchecked indices."""
 
     def __init__(self, stream: Stream) -> None:
         self.name, self._stream = stream.name, stream
@@ -132,7 +132,7 @@ class CountFile:
             _check(min(whole.words, whole.lines) >= 0)
             blocks = [self._block(place) for place in self._index["rows"]]
             _check(bool(blocks or samples) and all(0 < b.length <= BLOCK_ROWS for b in blocks))
-        whole.saved = [_Rows(block, max(self.origin.order, 2), forms) for block in blocks]
+        whole.saved = [_StoredRows(block, max(self.origin.order, 2), forms) for block in blocks]
         return [whole.kept_in(store), *samples]
 
     def _uses(self, forms: Strings) -> Uses:
@@ -204,7 +204,7 @@ class _Block:
 
 
 @dataclass(frozen=True)
-class _Rows:
+class _StoredRows:
     block: _Block
     order: int
     forms: int

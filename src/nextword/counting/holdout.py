@@ -20,12 +20,12 @@ def line_hashes(block: bytes, seed: int) -> NDArray[np.float64]:
     Lines that differ only in case, spacing or punctuation draw the same number.
     """
     folded = np.frombuffer(encode(fold(block.decode())), np.uint8)
-    return _lots(folded, block.count(b"\n"), seed)
+    return _hash_lines(folded, block.count(b"\n"), seed)
 
 
 def string_hashes(strings: Strings) -> NDArray[np.float64]:
     """Return a number from 0 up to 1 for each string, from its letters and digits as written."""
-    return _lots(strings.text, strings.size, 0)
+    return _hash_lines(strings.text, strings.size, 0)
 
 
 def check_holdout(share: float) -> None:
@@ -43,19 +43,19 @@ def split_block(block: bytes, share: float, seed: int) -> tuple[bytes, bytes]:
 
 
 @kernel
-def _lots(text: Bytes, lines: int, seed: int) -> NDArray[np.float64]:
-    lots = np.empty(lines)
+def _hash_lines(text: Bytes, lines: int, seed: int) -> NDArray[np.float64]:
+    hashes = np.empty(lines)
     at, line, code = 0, 0, start_hash(seed)
     while at < len(text):
         kind, length = character_at(text, at)
         if text[at] == _NEWLINE:
             code = (code ^ code >> np.uint64(29)) * _ODD
-            lots[line] = hash_as_share(code)
+            hashes[line] = hash_as_share(code)
             line, code = line + 1, start_hash(seed)
         for position in range(at, at + length if kind >= DIGIT else at):
             code = add_to_hash(code, text[position])
         at += length
-    return lots
+    return hashes
 
 
 @inner_kernel

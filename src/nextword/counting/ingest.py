@@ -41,7 +41,7 @@ class TokenizedText:
         return sum(shard.lines for shard in self.shards)
 
 
-class _Block(NamedTuple):
+class _TokenizedBlock(NamedTuple):
     shards: list[Shard]
     held_out: list[Stored]
     bytes_read: int
@@ -59,7 +59,7 @@ def ingest(
     """Return the shards of the count files, followed by one for each block of the text."""
     text = TokenizedText(corpus, [s for file in count_files for s in file.shards(workspace.store)])
     job = partial(_tokenize, holdout=holdout, seed=seed, store=workspace.store)
-    parts: Iterable[_Block]
+    parts: Iterable[_TokenizedBlock]
     if workspace.is_remote:
         groups = workspace.distribute(partial(_read, job), _groups(corpus.sources), lambda _: 0)
         parts = chain.from_iterable(groups)
@@ -126,16 +126,18 @@ def _join_blocks(sources: list[Source]) -> Iterator[bytes]:
     yield b"".join(waiting)
 
 
-def _read(tokenize: Callable[[bytes], _Block], sources: list[Source]) -> list[_Block]:
+def _read(
+    tokenize: Callable[[bytes], _TokenizedBlock], sources: list[Source]
+) -> list[_TokenizedBlock]:
     blocks = [tokenize(block) for block in _join_blocks(sources)]
     for source in sources:
         blocks[-1].repairs.update(source.repairs)
     return blocks
 
 
-def _tokenize(block: bytes, holdout: float, seed: int, store: Store) -> _Block:
+def _tokenize(block: bytes, holdout: float, seed: int, store: Store) -> _TokenizedBlock:
     kept, held_out = split_block(block, holdout, seed)
     shard = tokenize_block(kept)
     shards = [shard.kept_in(store)] if shard.lines else []
     stored = store.keep(np.frombuffer(held_out, np.uint8)) if held_out else []
-    return _Block(shards, stored, len(block), Counter())
+    return _TokenizedBlock(shards, stored, len(block), Counter())

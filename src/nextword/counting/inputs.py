@@ -53,7 +53,7 @@ def open_text_and_counts(
 
 def origin_of(corpus: Corpus, order: int) -> Origin:
     cleaning = corpus.cleaner.cleaning.chosen()
-    if corpus.cleaner.dictionary is not None:  # It is the words that must agree, not the path.
+    if corpus.cleaner.dictionary is not None:  # Two runs must use the same words, by any path.
         words = "\n".join(sorted(corpus.cleaner.dictionary)).encode()
         cleaning["dictionary"] = f"(checksum {zlib.crc32(words):08x})"
     return Origin(int(order), corpus.language, cleaning)

@@ -27,11 +27,11 @@ from nextword.execution.workspace import Result, Workspace
 from nextword.text.strings import Positions
 
 ROW_BYTES = 150
-"""What counting a partition takes for each row."""
+"""The memory that counting a partition takes for each row."""
 
 # A partition of this many rows is sorted within the processor's cache.
 _PARTITION_ROWS = 1 << 17
-# There are more than the first number only where they would not fit in memory otherwise.
+# The usual limit is passed only if partitions would otherwise be too large for the memory.
 _USUAL_PARTITIONS, _MAX_PARTITIONS = 1024, 2**16 - 1
 _SAMPLES_PER_PARTITION = 128
 _SCATTER_BYTES = 70
@@ -65,9 +65,9 @@ def map_partitions(
     groups: Sequence[int] | None = None,
     row_bytes: int = ROW_BYTES,
 ) -> Iterator[Result]:
-    """Yield in order what `job`, which takes `row_bytes` for each row, makes of each partition.
+    """Yield `job(partition)` for each partition in order. A job takes `row_bytes` for each row.
 
-    `groups` numbers the shards, never falling. Rows of different groups are not merged.
+    `groups` gives each shard's group, in rising order. Rows of different groups are not merged.
     """
     grouped = zip(shards, vocabulary.renumberings, groups or [0] * len(shards), strict=True)
     stretches = [(own, group) for shard, ids, group in grouped for own in stretches_of(shard, ids)]
@@ -140,7 +140,7 @@ def _gather(
 
 
 def _merge(pieces: list[_Piece], layout: RowLayout, most_rows: int, total: int) -> Rows:
-    """Read rows that are too many to hold, such as a full stop's before a line end, as weights."""
+    """Merge equal rows while reading, for a pair with too many to hold, such as `. </s>`."""
     parts: list[Rows] = []
     merged = waiting = read = 0
     for number, (_, rows, first, stop) in enumerate(pieces, 1):

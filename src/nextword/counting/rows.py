@@ -75,7 +75,7 @@ class Rows(NamedTuple):
         return len(self.cells)
 
     def weights_of(self, chosen: Ids | slice) -> Ids:
-        """`chosen` takes every row, in some order."""
+        """Return the weights in the order of `chosen`, which must name every row."""
         return np.ones(self.size, np.uint32) if self.weights is None else self.weights[chosen]
 
 
@@ -108,7 +108,7 @@ class TextStretch:
 
 @dataclass
 class SavedStretch:
-    """The same for rows from a count file, which also have weights."""
+    """Like `TextStretch`, for rows from a count file, which also have weights."""
 
     rows: SavedRows
     renumbering: Renumbering
@@ -138,7 +138,7 @@ class Partitioning(NamedTuple):
     """Opening pairs fall into buckets, in order: one for a rare first word, many for a frequent."""
 
     first_buckets: Ids
-    """Of each word, and the number of buckets at the end."""
+    """The first bucket of each word, followed by the number of buckets."""
     of_bucket: NDArray[np.uint16]
 
 

@@ -38,7 +38,7 @@ class CountSummary:
     words: int
     lines: int
     sampled_lines: int
-    """Those that the file holds whole, for the ranker."""
+    """The lines that the file holds whole, for the ranker."""
     bytes: int
     repairs: Counter[str]
     notes: list[str]
@@ -106,7 +106,7 @@ def _sample(
         form_lines=shard.forms.take(used).text,
         tokens=forms | drawn & ~np.uint32(FORM_MASK),
         uses=drawn[:0],
-        # An estimate, which changes no total: the rest of the words go to the counts.
+        # An estimate will do: a reader gives the counts the file's total less this.
         words=shard.words * len(drawn) // max(len(shard.tokens), 1),
         lines=int(np.count_nonzero(forms == END)),
     )

@@ -45,7 +45,7 @@ def merge_equal_rows(rows: Rows, layout: RowLayout) -> Rows:
 
 @kernel
 def _blank_after_line_ends(rows: Cells, layout: RowLayout) -> None:
-    """The words of the next line count for nothing, but they would keep equal rows apart."""
+    """Overwrite the words after a line end: they are never counted, but would make rows differ."""
     mask = np.uint64((1 << layout.word_bits) - 1)
     for row in range(len(rows)):
         has_ended = False

@@ -38,7 +38,7 @@ class Tally(NamedTuple):
 @dataclass
 class PartitionCounts:
     first_words: Ids
-    """Of each bigram."""
+    """The first word of each bigram."""
     tallies: list[Tally]
     counts_of_counts: NDArray[np.int64]
     """By order from 2, then plain or adjusted, then count. Pruned n-grams are included."""
@@ -47,12 +47,12 @@ class PartitionCounts:
 
 
 class _Runs(NamedTuple):
-    """What the count of every order needs to know of each sorted row."""
+    """Facts about each sorted row, worked out once and used in counting every order."""
 
     shared: Bytes
     """How many leading words it shares with the next row."""
     lengths: Bytes
-    """Its words up to the end of the line."""
+    """How many of its words come before the line ends."""
     repeats: Ids
     """One past the last row with the same word before it; 0 if there is none."""
 

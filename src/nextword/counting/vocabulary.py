@@ -20,7 +20,7 @@ from nextword.text.tokenizer import MARKERS, UNKNOWN
 Flags = NDArray[np.bool_]
 
 MAX_COUNT = 2**32 - 1
-"""Of one token, and so of any n-gram."""
+"""The highest count of a token, and so of any n-gram."""
 
 # The memory that a form takes, besides that for each of its letters.
 _MERGING_BYTES, _SORTING_BYTES, _LETTER_BYTES = 96, 140, 6
@@ -95,12 +95,12 @@ def merge_forms(shards: Sequence[Shard], workspace: Workspace) -> MergedForms:
     return merged
 
 
-def _batches(shards: Sequence[Shard], room: int) -> Iterator[list[Shard]]:
+def _batches(shards: Sequence[Shard], free_bytes: int) -> Iterator[list[Shard]]:
     batch, size = [], 0
     for shard in shards:
         batch.append(shard)
         size += len(shard.uses) * _MERGING_BYTES + len(shard.form_lines) * _LETTER_BYTES
-        if size > room or shard is shards[-1]:
+        if size > free_bytes or shard is shards[-1]:
             yield batch
             batch, size = [], 0
 
@@ -165,8 +165,8 @@ def _usual_forms(
     """Pick the form most used where case shows. Failing that, small letters, then the most used."""
     usual = np.full(words, -1, np.int64)
     for form, word in enumerate(word_of_form):
-        rival = usual[word]
+        best = usual[word]
         claim = (uses[form, 1], shapes[form] == SMALL, uses[form, 0])
-        if rival < 0 or claim > (uses[rival, 1], shapes[rival] == SMALL, uses[rival, 0]):
+        if best < 0 or claim > (uses[best, 1], shapes[best] == SMALL, uses[best, 0]):
             usual[word] = form
     return usual

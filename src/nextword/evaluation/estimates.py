@@ -13,7 +13,7 @@ _STANDARD_ERRORS_FOR_95 = 1.96
 class Estimate(NamedTuple):
     value: float
     error: float
-    """The standard error; infinite where one line is all there is."""
+    """The standard error; infinite if there is only one line."""
 
     @property
     def interval(self) -> tuple[float, float]:

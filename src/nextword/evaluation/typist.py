@@ -74,7 +74,7 @@ class Typist:
 def _target_pattern() -> re.Pattern[str]:
     """Match a word, with the marks that have no composed form, such as Hindi's vowel signs.
 
-    It is independent of the tokenizer, so that no model can shed its hard cases: numbers, handles
+    It is independent of the tokenizer, so that no model can leave out hard cases: numbers, handles
     and profanity are all targets.
     """
     characters = map(chr, range(_VARIATION_SELECTORS))

@@ -97,7 +97,7 @@ class Scratch:
     def zeros(self, count: int, dtype: DTypeLike) -> NDArray[Any]:
         """Return an array for kernels to fill, which is a mapped file if memory is short."""
         size = count * np.dtype(dtype).itemsize
-        array = np.zeros(count if size <= self._memory.cap else 0, dtype)  # Untouched is free.
+        array = np.zeros(count if size <= self._memory.cap else 0, dtype)  # No RAM until used.
         if size < _SMALLEST_MAPPED or (array.size and self._memory.hold(array, size)):
             return array
         with self._explained(), self._new_file() as file:
@@ -120,7 +120,7 @@ class Scratch:
         with self._explained():
             with self._lock:
                 file = self._open_files.get(thread)
-                # A file frees its disk when its last array goes. Files grow, so that few are open.
+                # Disk is freed with a file's last array. Later files are larger, so few are open.
                 if file is None or file.size > max(_SMALLEST_FILE, self._spilled // 16):
                     file = self._open_files[thread] = _SpillFile(self._new_file())
                 self._spilled += array.nbytes
@@ -166,7 +166,7 @@ class _SpillFile:
 
 
 def _discard(stream: IO[bytes]) -> None:
-    stream.raw.close()  # type: ignore[attr-defined]  # What a full disk left unwritten is not missed.
+    stream.raw.close()  # type: ignore[attr-defined]  # Skip the flush, which would fail.
 
 
 def _reserve(file: IO[bytes], size: int) -> None:

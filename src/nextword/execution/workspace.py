@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 _SLICE, _SLICE_UNIT = 1 << 18, 1024
 _SLICE_BYTES = 25 * MB
-# Mapped pages go out above the first share of the cap, and a window takes the second.
+# Shares of the memory cap: the use at which mapped files are paged out, and the size of a window.
 _HIGH_WATER, _WINDOW = 0.72, 0.125
 
 
@@ -41,9 +41,9 @@ class Workspace:
         self.progress = progress
         self.memory = Memory(memory, self.threads)
         self.scratch = Scratch(self.memory, scratch)
-        """For what only this process will read."""
+        """Keeps the arrays that only this process reads."""
         self.store: Store = self.scratch
-        """For what the jobs of `distribute` read and write."""
+        """Keeps the arrays that the jobs of `distribute` read and write."""
         self._pool = ThreadPoolExecutor(self.threads)
 
     def __enter__(self) -> Self:
@@ -51,7 +51,7 @@ class Workspace:
 
     def __exit__(self, *error: object) -> None:
         self._pool.shutdown(cancel_futures=True)
-        self.make_room()
+        self.page_out()
 
     def without_progress(self) -> Self:
         quiet = copy.copy(self)
@@ -60,11 +60,11 @@ class Workspace:
 
     def spare(self) -> int:
         """Return the bytes that the jobs of the next stage may take together."""
-        self.make_room()
+        self.page_out()
         return self.memory.spare()
 
-    def make_room(self) -> None:
-        """Call this before a step that takes much memory at once."""
+    def page_out(self) -> None:
+        """Drop the mapped files from memory. Call this before a step that takes much at once."""
         if self.scratch.has_maps:
             self.scratch.page_out()
 
@@ -98,7 +98,7 @@ class Workspace:
 
     def slices(self, count: int) -> Iterator[slice]:
         """Cover `range(count)` with slices that start at multiples of 1024."""
-        # A slice of contexts reaches all their extensions, so on disk even few are cut finely.
+        # A few contexts may have many extensions to page in, so slices are smaller on disk.
         pieces = 256 if self.scratch.has_maps else 16 * self.threads
         size = min(_SLICE, (count // pieces // _SLICE_UNIT + 1) * _SLICE_UNIT)
         for first in range(0, count, size):
@@ -107,9 +107,9 @@ class Workspace:
 
     def run_in_slices(self, job: Callable[[int, int], None], count: int) -> None:
         """Call `job(first, stop)` on slices that together cover `range(count)`."""
-        parts, room = self.slices(count), int(_WINDOW * self.memory.cap)
+        parts, free_bytes = self.slices(count), int(_WINDOW * self.memory.cap)
         done = self._on_threads(
-            lambda own: job(own.start, own.stop), parts, lambda _: _SLICE_BYTES, room
+            lambda own: job(own.start, own.stop), parts, lambda _: _SLICE_BYTES, free_bytes
         )
         deque(done, maxlen=0)
 
@@ -128,17 +128,17 @@ class Workspace:
         job: Callable[[Item], Result],
         items: Iterable[Item],
         cost: Callable[[Item], int] | None,
-        room: int,
+        free_bytes: int,
     ) -> Iterator[Result]:
         running: deque[tuple[Future[Result], int]] = deque()
         for item in items:
             size = cost(item) if cost else 0
-            while running and (len(running) > 2 * self.threads or size > room):
-                room += running[0][1]
+            while running and (len(running) > 2 * self.threads or size > free_bytes):
+                free_bytes += running[0][1]
                 yield running.popleft()[0].result()
             if cost:
                 self.page_out_if_needed()
             running.append((self._pool.submit(job, item), size))
-            room -= size
+            free_bytes -= size
         while running:
             yield running.popleft()[0].result()

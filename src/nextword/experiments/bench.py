@@ -17,7 +17,7 @@ from nextword.errors import NextwordError
 from nextword.execution.resources import Resources
 from nextword.execution.workspace import Workspace
 from nextword.experiments.charts import chart_output
-from nextword.experiments.lines import Lines
+from nextword.experiments.lines import LineSet
 from nextword.options.arguments import ExperimentArguments
 from nextword.options.declaring import check_whole
 from nextword.prediction.predictor import Predictor
@@ -36,19 +36,19 @@ class Trained(NamedTuple):
 @dataclass
 class Bench:
     corpus: Corpus
-    lines: Lines
+    lines: LineSet
     """All that the corpus has, before cleaning."""
     cleaning: Cleaning
     _workspace: Workspace
     _scratch: Path
 
-    def train(self, lines: Lines, options: Options, cleaning: Cleaning | None = None) -> Trained:
+    def train(self, lines: LineSet, options: Options, cleaning: Cleaning | None = None) -> Trained:
         corpus, began = self._as_corpus(lines, cleaning or self.cleaning)
         model = build_model(ingest(corpus, self._workspace), options, self._workspace).open()
         seconds = time.perf_counter() - began
         return Trained(Predictor(model), seconds)
 
-    def train_on_one_count(self, lines: Lines, variants: list[Options]) -> Iterator[Trained]:
+    def train_on_one_count(self, lines: LineSet, variants: list[Options]) -> Iterator[Trained]:
         """Train variants that differ only in smoothing, unranked. Each time includes counting."""
         corpus, began = self._as_corpus(lines, self.cleaning)
         text = ingest(corpus, self._workspace)
@@ -61,7 +61,7 @@ class Bench:
             seconds = counting + time.perf_counter() - began
             yield Trained(Predictor(model), seconds)
 
-    def _as_corpus(self, lines: Lines, cleaning: Cleaning) -> tuple[Corpus, float]:
+    def _as_corpus(self, lines: LineSet, cleaning: Cleaning) -> tuple[Corpus, float]:
         """Return lines as a corpus, and the time at which training on them began."""
         try:
             lines.write(self._scratch)
@@ -86,6 +86,6 @@ def open_bench(arguments: ExperimentArguments) -> Iterator[Bench]:
     arguments.progress("Reading", 0)
     corpus = open_found(find_inputs(arguments.inputs, reading, cleaning, outputs), reading, None)
     with Workspace(threads) as workspace, tempfile.TemporaryDirectory() as folder:
-        lines = Lines.read(corpus, reading.seed, workspace)
+        lines = LineSet.read(corpus, reading.seed, workspace)
         arguments.progress("Reading", 1)
         yield Bench(corpus, lines, cleaning, workspace, Path(folder, "training-lines.txt"))

@@ -22,7 +22,7 @@ from nextword.text.tokenizer import END, START
 
 CONTEXT_WORDS = 3
 CLASSES = 1000
-"""Their tables grow with classes times features, so only the most frequent words are either."""
+"""Only this many frequent words are classes or features, since tables grow with the product."""
 
 _NEIGHBOURS = 50
 _LEAVES = 300
@@ -37,7 +37,7 @@ class Classifier:
     seconds: float
     _estimator: Any
     _encode: Callable[[Positions], Any]
-    _examples: "Examples"
+    _examples: "WordContexts"
 
     @property
     def size(self) -> int:
@@ -56,7 +56,7 @@ class Classifier:
         ]
 
 
-class Examples:
+class WordContexts:
     """A row for each use of a frequent word. `reader` is an n-gram model of the same lines."""
 
     def __init__(self, reader: Predictor, lines: list[str]) -> None:
@@ -98,7 +98,7 @@ def _weighted(contexts: Positions) -> Positions:
     return np.repeat(contexts, _VOTES, axis=1)
 
 
-def fit_classifiers(examples: Examples, seed: int) -> Iterator[Classifier]:
+def fit_classifiers(examples: WordContexts, seed: int) -> Iterator[Classifier]:
     words = examples.words
     if not len(words):
         return

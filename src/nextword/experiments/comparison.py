@@ -10,8 +10,8 @@ from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures, Scores, score_lines, score_typing
 from nextword.experiments.bench import Bench, Trained, open_bench
 from nextword.experiments.charts import draw_comparison
-from nextword.experiments.classifiers import CLASSES, CONTEXT_WORDS, Examples, fit_classifiers
-from nextword.experiments.lines import Lines
+from nextword.experiments.classifiers import CLASSES, CONTEXT_WORDS, WordContexts, fit_classifiers
+from nextword.experiments.lines import LineSet
 from nextword.experiments.results import MOST_TEST_SHARE, lead_figures
 from nextword.files import PathLike
 from nextword.options.arguments import CompareArguments
@@ -23,7 +23,7 @@ from nextword.training.smoothing.methods import METHODS
 
 CLASSIFIER_WORDS = 100_000
 SLOW_TEST_WORDS = 4_000
-"""For predictors that take milliseconds."""
+"""The size of the test for predictors that take milliseconds a call."""
 
 _CLEANINGS: tuple[dict[str, Any], ...] = (
     {"drop_stop_words": True},
@@ -45,11 +45,11 @@ class _Row(NamedTuple):
 
 @dataclass
 class _Group:
-    """Rows that share their training and test lines. The others are held against the first."""
+    """Rows that share their training and test lines. Each is compared with the first row."""
 
     title: str
-    train: Lines
-    test: Lines
+    train: LineSet
+    test: LineSet
     rows: list[_Row]
 
     def figures(self) -> Figures:
@@ -94,7 +94,7 @@ def compare(arguments: CompareArguments) -> Figures:
 
 class _Contest:
     def __init__(
-        self, bench: Bench, train: Lines, test: Lines, options: Options, progress: Progress
+        self, bench: Bench, train: LineSet, test: LineSet, options: Options, progress: Progress
     ) -> None:
         self._bench, self._train, self._test = bench, train, test
         self._options, self._progress = options, progress
@@ -109,7 +109,7 @@ class _Contest:
         mixed = [self._neural(default, neural)] if neural else []
         methods = self._collect("Methods", self._methods(default), len(METHODS) + 1)
         cleanings = self._collect("Cleaning", self._cleanings(), len(_CLEANINGS))
-        # A perplexity over other tokens cannot be held against this one.
+        # Cleaning changes the tokens, so these perplexities could not be compared.
         cleanings = [row.without_perplexity() for row in methods[:1] + cleanings]
         return [
             _Group("Methods", self._train, self._test, methods),
@@ -182,7 +182,9 @@ class _Contest:
             yield _measure(
                 f"{options.method}, order {options.order}", ngrams, test, keystrokes=False
             )
-            for one in fit_classifiers(Examples(ngrams.predictor, train.tolist()), options.seed):
+            for one in fit_classifiers(
+                WordContexts(ngrams.predictor, train.tolist()), options.seed
+            ):
                 scores = score_typing(one.suggest, one.name, [test.tolist()], keystrokes=False)
                 yield _Row(scores, one.size, one.seconds)
 
@@ -193,6 +195,6 @@ class _Contest:
         return _Group("Classifiers", train, test, self._collect("Classifiers", rows(), 4))
 
 
-def _measure(name: str, trained: Trained, test: Lines, *, keystrokes: bool = True) -> _Row:
+def _measure(name: str, trained: Trained, test: LineSet, *, keystrokes: bool = True) -> _Row:
     scores = score_lines(trained.predictor, name, [test.tolist()], keystrokes=keystrokes)
     return _Row(scores, trained.predictor.model.file.size, trained.seconds)

@@ -9,7 +9,7 @@ import numpy as np
 from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures
 from nextword.experiments.bench import Bench
-from nextword.experiments.lines import Lines
+from nextword.experiments.lines import LineSet
 from nextword.experiments.results import accuracy, top3_hits
 from nextword.progress import Progress
 from nextword.training.options import Options
@@ -20,16 +20,16 @@ _REPEATS = 3
 
 
 def learning_curve(
-    bench: Bench, train: Lines, test: Lines, options: Options, progress: Progress
+    bench: Bench, train: LineSet, test: LineSet, options: Options, progress: Progress
 ) -> list[Figures]:
     """Return the top-3 of disjoint samples, and of bootstrap samples, of growing size.
 
-    A bootstrap sample repeats lines, so the nearer it comes to the whole the further it lags.
+    A bootstrap sample repeats lines, so a large one scores below a disjoint sample of its size.
     """
     options = replace(options, ranker=False)
     random = np.random.default_rng(options.seed)
 
-    def measure(samples: list[Lines]) -> Figures:
+    def measure(samples: list[LineSet]) -> Figures:
         models = (bench.train(sample, options).predictor for sample in samples)
         shares = [100 * accuracy(top3_hits(model, test)).value for model in models]
         return {"top3": statistics.fmean(shares), "samples": shares}
@@ -48,5 +48,5 @@ def learning_curve(
     return curve
 
 
-def _successive(lines: Lines, parts: int) -> Iterator[Lines]:
+def _successive(lines: LineSet, parts: int) -> Iterator[LineSet]:
     return (lines.fold(index, parts)[0] for index in range(min(parts, _REPEATS)))

@@ -1,11 +1,11 @@
-"""Figures that hold one predictor against another on the same lines."""
+"""Figures that compare two predictors on the same lines."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nextword.evaluation.estimates import Estimate, ratio
 from nextword.evaluation.report import Figures, score_typing
-from nextword.experiments.lines import Lines
+from nextword.experiments.lines import LineSet
 from nextword.prediction.predictor import Predictor
 
 MOST_TEST_SHARE = 0.1
@@ -13,7 +13,7 @@ Hits = NDArray[np.float64]
 """As in `Scores.hits`."""
 
 
-def top3_hits(predictor: Predictor, test: Lines) -> Hits:
+def top3_hits(predictor: Predictor, test: LineSet) -> Hits:
     return score_typing(predictor.suggest, "The test", [test.tolist()], keystrokes=False).hits
 
 
@@ -21,12 +21,12 @@ def accuracy(hits: Hits) -> Estimate:
     return ratio(hits[:, 0], hits[:, 1])
 
 
-def lead(hits: Hits, rival: Hits) -> Estimate:
-    """Pairing cancels how hard each line is, so this is far surer than either accuracy."""
-    return ratio(hits[:, 0] - rival[:, 0], hits[:, 1])
+def lead(hits: Hits, baseline: Hits) -> Estimate:
+    """Return the paired difference in accuracy, whose error is far below that of either one."""
+    return ratio(hits[:, 0] - baseline[:, 0], hits[:, 1])
 
 
-def lead_figures(hits: Hits, rival: Hits) -> Figures:
+def lead_figures(hits: Hits, baseline: Hits) -> Figures:
     """Return the lead in points of top-3, with its 95% interval."""
-    estimate = lead(hits, rival)
+    estimate = lead(hits, baseline)
     return {"lead": 100 * estimate.value, "lead_interval": estimate.percent_interval(least=-1.0)}

@@ -14,7 +14,7 @@ from nextword.evaluation.report import Figures
 from nextword.experiments.bench import Bench, open_bench
 from nextword.experiments.charts import draw_tuning
 from nextword.experiments.learning import learning_curve
-from nextword.experiments.lines import LEAST_LINES, Lines
+from nextword.experiments.lines import LEAST_LINES, LineSet
 from nextword.experiments.results import (
     MOST_TEST_SHARE,
     Hits,
@@ -31,7 +31,7 @@ from nextword.training.smoothing.methods import METHODS
 
 
 @dataclass
-class _Trial:
+class _Setting:
     options: Options
     folds: list[Hits] = field(default_factory=list)
     sizes: list[int] = field(default_factory=list)
@@ -46,7 +46,7 @@ class _Trial:
         own = {parameter.name: options.method_parameter} if parameter else {}
         return {"order": options.order, "prune": options.prune} | own
 
-    def figures(self, best: "_Trial") -> Figures:
+    def figures(self, best: "_Setting") -> Figures:
         return {
             "settings": self.settings,
             "top3": 100 * accuracy(self.hits).value,
@@ -132,13 +132,13 @@ def _other_parameters(options: Options) -> list[Options]:
 
 def _cross_validate(
     bench: Bench,
-    splits: list[tuple[Lines, Lines]],
+    splits: list[tuple[LineSet, LineSet]],
     families: list[list[Options]],
     stage: str,
     progress: Progress,
-) -> list[_Trial]:
+) -> list[_Setting]:
     """The options of one family share their counts."""
-    trials = [[_Trial(options) for options in family] for family in families]
+    trials = [[_Setting(options) for options in family] for family in families]
     progress(stage, 0)
     for fold, (test, train) in enumerate(splits):
         for index, family in enumerate(families):
@@ -151,11 +151,11 @@ def _cross_validate(
     return [trial for family in trials for trial in family]
 
 
-def _most_accurate(trials: list[_Trial]) -> _Trial:
+def _most_accurate(trials: list[_Setting]) -> _Setting:
     return max(trials, key=lambda trial: accuracy(trial.hits).value)
 
 
-def _smallest_of_the_best(trials: list[_Trial]) -> _Trial:
+def _smallest_of_the_best(trials: list[_Setting]) -> _Setting:
     """Return the smallest model that is within one standard error of the most accurate."""
     leader = _most_accurate(trials)
     gaps = ((trial, lead(leader.hits, trial.hits)) for trial in trials)

@@ -1,6 +1,6 @@
 """Merging the n-grams of an ARPA file that differ only in case.
 
-A folded context stands for its variants, each with its share of their probability:
+A folded (lower-case) context stands for its variants, each with its share of their probability:
 
     P(word | context) = sum of share(variant) * P(word in any case | variant)
 
@@ -60,7 +60,7 @@ def _log10(values: Values) -> NDArray[np.float32]:
 
 
 @dataclass
-class _Level:
+class _Order:
     keys: Positions
     """In order. A key is the context's row times the vocabulary's size, plus the last word."""
     rows: Positions
@@ -73,14 +73,14 @@ class _Backoff:
     """A backoff model that grows by an order at a time, and answers for many n-grams at once."""
 
     vocabulary_size: int
-    levels: list[_Level] = field(default_factory=list)
+    levels: list[_Order] = field(default_factory=list)
 
     def add(self, ngrams: Ids, probabilities: Values, backoffs: Values) -> None:
         keys = self.keys_of(ngrams)
         rows = np.argsort(keys, kind="stable")
         # Each column ends with the value for a missing n-gram, so that `_MISSING` can index it.
         self.levels.append(
-            _Level(
+            _Order(
                 np.append(keys[rows], np.iinfo(np.int64).max),
                 np.append(rows, _MISSING),
                 np.append(probabilities, 0.0),

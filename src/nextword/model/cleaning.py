@@ -18,7 +18,7 @@ _CORRECTIONS = "cleaning.corrections"
 def pack_cleaner(cleaner: Cleaner) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     """Return the settings and the arrays to store; none without cleaning."""
     cleaning = cleaner.cleaning
-    if cleaning.dictionary:  # The rest of its path is no business of a model's users.
+    if cleaning.dictionary:  # Store only its name: the path may be private.
         cleaning = replace(cleaning, dictionary=Path(cleaning.dictionary).name)
     pairs = Strings.of(f"{wrong} {right}" for wrong, right in cleaner.corrections.items())
     return (

@@ -1,7 +1,8 @@
 """The total probability of the offerable words in a range of ids, by which suggestions are scaled.
 
-It is the unigrams' total, plus what each longer match adds to the probability that its word would
-otherwise have had. Sums over whole blocks are worked out when first needed, and kept.
+Summing over the vocabulary would be slow. Instead, start from the unigrams' total, and for each
+longer context add P(word | context) - backoff(context) * P(word | shorter context) over the words
+that it lists. Sums over whole blocks of entries are worked out when first needed, and kept.
 """
 
 import math

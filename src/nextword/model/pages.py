@@ -56,7 +56,7 @@ def check_bits(pages: Pages, first: int, stop: int) -> None:
 
 @inner_kernel
 def _checksum(pages: Pages, page: int) -> np.uint64:
-    # Each step can be undone, so a change to any one cell always changes the result.
+    # Each step is invertible, so a change to any one cell always changes the checksum.
     stop = min((page + 1) * PAGE_CELLS, len(pages.cells) - len(pages.checked))
     checksum = np.uint64(page + 1)
     for cell in range(page * PAGE_CELLS, stop):

@@ -19,7 +19,7 @@ def best_words(
     """Return up to `count` offerable words from `first_id` up to `end_id`, likeliest first.
 
     Their log10 probabilities come second. Ties go to the lower id. A heap holds ranges of entries,
-    each under its best one; taking an entry leaves the ranges on either side of it.
+    keyed by their best entry. Taking that entry splits its range in two, which go back on the heap.
     """
     count = max(0, min(count, end_id - first_id))
     words, scores = np.empty(count, np.uint32), np.empty(count)
@@ -69,7 +69,7 @@ def _best_position(trie: Trie, depth: int, first: int, stop: int) -> int:
         level.maxima,
     )
 
-    # Climb the tiers of maxima, reading only the ragged ends of the range in each.
+    # Go up the tiers of block maxima. In each, read only the range's ends that fill no whole block.
     best_code, best_start, best_span, span = -1, 0, 1, 1
     while first < stop:
         inner_first, inner_stop = -(-first // BLOCK), stop // BLOCK

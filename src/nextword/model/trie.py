@@ -17,7 +17,7 @@ from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, START
 
 BLOCK = 16
-"""Entries under one maximum."""
+"""For the best-first search, the highest probability of every so many entries is stored."""
 
 _BIT_POSITIONS = ("words", "probabilities", "maxima", "contexts", "starts", "backoffs")
 _SIZES = ("count", "context_count", "first_block", "word_bits", "value_bits", "start_bits")
@@ -31,7 +31,7 @@ MATCH = np.dtype(
     [("first", np.int64), ("stop", np.int64), ("backoff", float), ("weight", float)], align=True
 )
 """For one depth: the entries that continue the text's last words, that context's backoff weight,
-and the sum of the weights of all longer contexts, which its entries' probabilities pay."""
+and the sum of the weights of all longer contexts, which is added to its entries' log10 values."""
 
 Records = NDArray[Any]
 

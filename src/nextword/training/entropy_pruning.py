@@ -1,7 +1,7 @@
 """Entropy pruning (Stolcke, 1998): keeping the n-grams without which the model would change most.
 
 Kneser-Ney's lower orders hold only what the longer n-grams leave to them, which misleads both the
-choice and the pruned model. So worth is judged on plain counts, and a pruned n-gram's count goes
+choice and the pruned model. So n-grams are scored on plain counts, and a pruned n-gram's count goes
 back to its suffix (Siivola and others, 2007) before any method smooths what is left.
 """
 
@@ -39,7 +39,13 @@ TIE_BREAK = 1e-3
 
 
 def pruning_scores(counted: Counted, workspace: Workspace) -> list[Floats]:
-    """Return the worth of each n-gram, which is never above that of its context or its suffix."""
+    """Return a score for each n-gram: how much the model would lose without it.
+
+        score = count(context) * relative_entropy * P(word | context) ** LIKELIHOOD_POWER
+
+    The two weights above lower it. An n-gram then gets at least the score of every longer one that
+    has it as context or suffix, so that no threshold keeps an n-gram without those two.
+    """
     plain = unadjusted(counted.levels)
     levels = [
         replace(level, counts_of_counts=original.counts_of_counts)
@@ -47,38 +53,39 @@ def pruning_scores(counted: Counted, workspace: Workspace) -> list[Floats]:
     ]
     tables = kneser_ney(levels, counted.suffixes, workspace)
     is_word = are_words(counted.vocabulary.words)
-    worths = [workspace.zeros(len(level.words), np.float32) for level in levels]
+    scores = [workspace.zeros(len(level.words), np.float32) for level in levels]
     for depth in range(len(levels) - 1, 0, -1):
         contexts, table, lower = levels[depth - 1], tables[depth], tables[depth - 1]
         counts = levels[depth].counts
         job = partial(
-            _appraise,
-            (contexts.starts, contexts.totals, lower.backoffs, worths[depth - 1]),
-            (table.words, counts, table.probabilities, worths[depth]),
+            _score_ngrams,
+            (contexts.starts, contexts.totals, lower.backoffs, scores[depth - 1]),
+            (table.words, counts, table.probabilities, scores[depth]),
             copy_from_suffixes(lower.probabilities, counted.suffixes[depth], workspace),
             is_word,
             SEEN_ONCE_WEIGHT if depth > 1 else 1.0,
         )
         workspace.run_in_slices(job, len(contexts.words))
-        for part, links in _by_windows(counted.suffixes[depth], worths[depth - 1], workspace):
-            np.maximum.at(worths[depth - 1], links, worths[depth][part])
-    worths[0][:] = np.inf  # The vocabulary is settled before counting.
-    return worths
+        for part, links in _by_windows(counted.suffixes[depth], scores[depth - 1], workspace):
+            np.maximum.at(scores[depth - 1], links, scores[depth][part])
+    scores[0][:] = np.inf  # The vocabulary is settled before counting.
+    return scores
 
 
-def keep_scoring_at_least(
-    levels: Sequence[CountedLevel], worths: Sequence[Floats], least: float, workspace: Workspace
+def prune_below(
+    levels: Sequence[CountedLevel], scores: Sequence[Floats], threshold: float, workspace: Workspace
 ) -> tuple[list[CountedLevel], list[Ids]]:
-    """Return the n-grams that are worth at least `least`, and their suffix links."""
-    longer = [*worths[1:], worths[0][:0]]
+    """Return the n-grams that score `threshold` or more, and their suffix links."""
+    longer = [*scores[1:], scores[0][:0]]
     pruned = [
-        _keep(level, plain.totals, own, extensions, least, workspace)
+        _keep(level, plain.totals, own, extensions, threshold, workspace)
         for level, plain, own, extensions in zip(
-            levels, unadjusted(levels), worths, longer, strict=True
+            levels, unadjusted(levels), scores, longer, strict=True
         )
     ]
     suffixes = link_suffixes(pruned, workspace)
-    # A kept n-gram stands for one use of its suffix, and a pruned one for all of its uses.
+    # A suffix's adjusted count starts as its plain count. Each kept n-gram that ends with it takes
+    # away all of its uses but one, as in Kneser-Ney. A pruned one takes none.
     for depth in range(1, len(pruned)):
         adjusted = pruned[depth - 1].adjusted
         for part, links in _by_windows(suffixes[depth], adjusted, workspace):
@@ -92,21 +99,21 @@ def keep_scoring_at_least(
 def _keep(
     level: CountedLevel,
     plain_totals: Ids,
-    worths: Floats,
-    longer_worths: Floats,
-    least: float,
+    scores: Floats,
+    longer_scores: Floats,
+    threshold: float,
     workspace: Workspace,
 ) -> CountedLevel:
-    count = sum(int((worths[part] >= least).sum()) for part in workspace.slices(len(worths)))
+    count = sum(int((scores[part] >= threshold).sum()) for part in workspace.slices(len(scores)))
     words, counts, adjusted, totals = (workspace.zeros(count, np.uint32) for _ in range(4))
     starts, first, extensions = workspace.zeros(count + 1, np.int64), 0, 0
-    for part in workspace.slices(len(worths)):
-        own = part.start + np.flatnonzero(worths[part] >= least)
+    for part in workspace.slices(len(scores)):
+        own = part.start + np.flatnonzero(scores[part] >= threshold)
         into, first = slice(first, first + len(own)), first + len(own)
         words[into], totals[into] = level.words[own], plain_totals[own]
         counts[into] = adjusted[into] = level.counts[own]
         low, high = level.starts[part.start], level.starts[part.stop]
-        longer = low + np.flatnonzero(longer_worths[low:high] >= least)
+        longer = low + np.flatnonzero(longer_scores[low:high] >= threshold)
         starts[into] = extensions + longer.searchsorted(level.starts[own])
         extensions += len(longer)
     starts[-1] = extensions
@@ -127,7 +134,7 @@ def _by_windows(
 
 
 @kernel
-def _appraise(
+def _score_ngrams(
     contexts: tuple[Positions, Ids, Floats, Floats],
     ngrams: tuple[Ids, Ids, Floats, Floats],
     lower_probabilities: Floats,
@@ -136,21 +143,21 @@ def _appraise(
     first_context: int,
     stop_context: int,
 ) -> None:
-    starts, totals, backoffs, context_worths = contexts
-    words, counts, probabilities, worths = ngrams
+    starts, totals, backoffs, context_scores = contexts
+    words, counts, probabilities, scores = ngrams
     for context in range(first_context, stop_context):
         backoff = math.exp(LN_10 * backoffs[context])
         for entry in range(starts[context], starts[context + 1]):
             probability = math.exp(LN_10 * probabilities[entry])
             lower = math.exp(LN_10 * lower_probabilities[entry])
-            worth = totals[context] * max(_relative_entropy(probability, lower, backoff), 1e-20)
-            worth *= probability**LIKELIHOOD_POWER
-            worth *= 1 if is_word[words[entry]] else NOT_A_WORD_WEIGHT
-            worth *= 1 if counts[entry] > 1 else seen_once_weight
-            # Rare n-grams tie by the thousand, and a size could not be met closely.
-            worth *= 1 + TIE_BREAK * (entry * 40503 % 65536) / 65536
-            worths[entry] = max(worths[entry], worth)
-            context_worths[context] = max(context_worths[context], worths[entry])
+            score = totals[context] * max(_relative_entropy(probability, lower, backoff), 1e-20)
+            score *= probability**LIKELIHOOD_POWER
+            score *= 1 if is_word[words[entry]] else NOT_A_WORD_WEIGHT
+            score *= 1 if counts[entry] > 1 else seen_once_weight
+            # Break ties: thousands of rare n-grams score alike, and would all go in or out at once.
+            score *= 1 + TIE_BREAK * (entry * 40503 % 65536) / 65536
+            scores[entry] = max(scores[entry], score)
+            context_scores[context] = max(context_scores[context], scores[entry])
 
 
 @inner_kernel

@@ -14,7 +14,7 @@ from nextword.model.packing import pack_trie
 from nextword.model.tables import Floats
 from nextword.model.vocabulary import pack_vocabulary
 from nextword.training.counted import Counted
-from nextword.training.entropy_pruning import keep_scoring_at_least, pruning_scores
+from nextword.training.entropy_pruning import prune_below, pruning_scores
 from nextword.training.options import Options
 from nextword.training.smoothing.methods import METHODS, Smoother
 
@@ -37,7 +37,7 @@ def _smooth_and_pack(counted: Counted, smooth: Smoother, options: Options) -> Mo
     workspace.progress("Smoothing", 1)
     levels, arrays = pack_trie(tables, options.bits, workspace)
     del tables
-    workspace.make_room()
+    workspace.page_out()
     arrays |= pack_vocabulary(vocabulary.words, vocabulary.spellings, counted.case_exceptions)
     method = METHODS[options.method]
     settings, corrections = pack_cleaner(text.corpus.cleaner)
@@ -62,14 +62,14 @@ def _prune_to_size(counted: Counted, smooth: Smoother, options: Options) -> Mode
     Every try is built and measured, so the result never rests on an estimate of its size.
     """
     workspace, limit = counted.workspace, options.ngram_bytes
-    worths = pruning_scores(counted, workspace)
-    exception_worths = _exception_worths(counted, worths)
-    thresholds, stride = _thresholds(worths, workspace)
+    scores = pruning_scores(counted, workspace)
+    exception_scores = _exception_scores(counted, scores)
+    thresholds, stride = _thresholds(scores, workspace)
 
     def attempt(step: int) -> tuple[ModelContents, int]:
-        least = thresholds[step]
-        levels, suffixes = keep_scoring_at_least(counted.levels, worths, least, workspace)
-        exceptions = counted.case_exceptions[exception_worths >= least]
+        threshold = thresholds[step]
+        levels, suffixes = prune_below(counted.levels, scores, threshold, workspace)
+        exceptions = counted.case_exceptions[exception_scores >= threshold]
         kept = replace(counted, levels=levels, suffixes=suffixes, case_exceptions=exceptions)
         contents = _smooth_and_pack(kept, smooth, options)
         return contents, contents.size
@@ -100,24 +100,24 @@ def _prune_to_size(counted: Counted, smooth: Smoother, options: Options) -> Mode
     return best
 
 
-def _thresholds(worths: Sequence[Floats], workspace: Workspace) -> tuple[list[float], int]:
+def _thresholds(scores: Sequence[Floats], workspace: Workspace) -> tuple[list[float], int]:
     """Return falling thresholds, from keeping no n-gram to all, and how many more each keeps."""
-    stride = sum(map(len, worths[1:])) // _THRESHOLDS + 1
+    stride = sum(map(len, scores[1:])) // _THRESHOLDS + 1
     pieces = [
-        worth[part][-part.start % stride :: stride].copy()
-        for worth in worths[1:]
-        for part in workspace.slices(len(worth))
+        score[part][-part.start % stride :: stride].copy()
+        for score in scores[1:]
+        for part in workspace.slices(len(score))
     ]
-    sample = np.concatenate([worths[0][:0], *pieces])
+    sample = np.concatenate([scores[0][:0], *pieces])
     return [math.inf, *np.unique(sample)[::-1].tolist(), 0.0], stride
 
 
-def _exception_worths(counted: Counted, worths: Sequence[Floats]) -> Floats:
+def _exception_scores(counted: Counted, scores: Sequence[Floats]) -> Floats:
     """A spelling that depends on the word before is kept with the bigram of the two."""
     previous, words = counted.case_exceptions[:, :2].T.astype(np.int64)
     result = np.zeros(len(words), np.float32)
-    if len(worths) > 1:
+    if len(scores) > 1:
         bigrams = counted.find_extensions(0, previous, words)
         for own in counted.by_slices(1, bigrams):
-            result[own] = worths[1][bigrams[own]]
+            result[own] = scores[1][bigrams[own]]
     return result

@@ -12,7 +12,7 @@ MAX_SCORED_HOLDOUT_BYTES = 300_000
 
 
 def sample_holdout(blocks: list[Stored], workspace: Workspace) -> tuple[list[str], int]:
-    """Return as many of the held-out lines as are scored, and the number of all."""
+    """Return an even sample of the held-out lines, to score, and how many were held out."""
     job = partial(_every_line, sum(map(len, blocks)) // MAX_SCORED_HOLDOUT_BYTES + 1)
     parts = list(workspace.distribute(job, blocks, lambda block: 8 * len(block)))
     return [line for lines, _ in parts for line in lines], sum(count for _, count in parts)

@@ -17,7 +17,7 @@ from nextword.options.text import ReadingOptions
 from nextword.training.smoothing.methods import METHODS
 
 LARGE_CORPUS_WORDS = 3_000_000
-"""Below this, a model of everything is small enough, and rare n-grams are most of what it knows."""
+"""A smaller corpus is not pruned by default: its model is small, and most n-grams occur once."""
 
 
 @dataclass(frozen=True, kw_only=True)

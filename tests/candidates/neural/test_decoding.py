@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nextword.candidates.neural.decoding import decode
-from nextword.candidates.neural.lexicon import Lexicon
+from nextword.candidates.neural.lexicon import TokenLexicon
 from nextword.candidates.neural.pieces import Pieces
 from nextword.candidates.neural.tokens import Tokens
 
@@ -36,7 +36,7 @@ def words(tiny):
 
     def words(typed="", spaced=True, lexicon=LEXICON):
         words.asked = []
-        found = decode(ask, pieces, Lexicon(tokens, lexicon), spaced, typed, 30).found
+        found = decode(ask, pieces, TokenLexicon(tokens, lexicon), spaced, typed, 30).found
         return dict(found.values())
 
     return words

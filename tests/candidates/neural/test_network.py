@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from tiny_llama import distance, write_tiny_llama
 
-from nextword.candidates.neural.network import KeyValueCache, Network
+from nextword.candidates.neural.network import KeyValueCache, OnnxNetwork
 from nextword.candidates.neural.reader import Reader
 from nextword.candidates.neural.store import converted_model
 
@@ -15,13 +15,13 @@ ROUNDING = 0.025
 
 @pytest.fixture
 def reader(tiny):
-    return Reader(Network(converted_model(tiny.folder), threads=1), capacity=200)
+    return Reader(OnnxNetwork(converted_model(tiny.folder), threads=1), capacity=200)
 
 
 @pytest.mark.parametrize(("dtype", "tied"), [("BF16", True), ("F16", False), ("F32", True)])
 def test_the_graph_agrees_with_numpy(tmp_path, dtype, tied):
     forward = write_tiny_llama(tmp_path / "model", dtype, tie_word_embeddings=tied)
-    cache = KeyValueCache(Network(converted_model(tmp_path / "model"), threads=1), capacity=16)
+    cache = KeyValueCache(OnnxNetwork(converted_model(tmp_path / "model"), threads=1), capacity=16)
     tokens = [0, 40, 270, 7, 99, 300]
     assert distance(cache.extend(np.array([tokens]), 0)[0], forward(tokens)) < ROUNDING
     assert distance(cache.extend(np.array([[12]]), 6)[0], forward([*tokens, 12])) < ROUNDING

@@ -7,7 +7,7 @@ from tiny_llama import write_tiny_llama
 
 from nextword import NextwordError
 from nextword.candidates.neural import graph
-from nextword.candidates.neural.network import Network
+from nextword.candidates.neural.network import OnnxNetwork
 from nextword.candidates.neural.store import GRAPH, PINNED_REVISIONS, WEIGHTS, converted_model
 
 
@@ -31,7 +31,7 @@ def test_a_named_model_is_fetched_at_its_pinned_revision_and_then_works_offline(
     hub.clear()
     shutil.rmtree(tiny.folder)
     assert converted_model(name) == folder
-    assert Network(folder, threads=1).architecture.layers == 2
+    assert OnnxNetwork(folder, threads=1).architecture.layers == 2
     assert not hub
 
 
@@ -49,10 +49,10 @@ def test_another_architecture_is_refused_before_its_weights_are_fetched(tiny, hu
 
 def test_a_failed_download_names_the_cause(monkeypatch):
     def download(*_, **__):
-        raise OSError("Network is unreachable\nand a long story")
+        raise OSError("OnnxNetwork is unreachable\nand a long story")
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
-    with pytest.raises(NextwordError, match=r"someone/model: Network is unreachable\.\nCheck"):
+    with pytest.raises(NextwordError, match=r"someone/model: OnnxNetwork is unreachable\.\nCheck"):
         converted_model("someone/model")
 
 
@@ -95,7 +95,7 @@ def test_an_interrupted_conversion_leaves_nothing_and_is_done_again(tiny, cache,
         patch.setattr(graph, "quantize", interrupt)
         converted_model(tiny.folder)
     assert not [path for path in cache.rglob("*") if path.is_file()]
-    assert Network(converted_model(tiny.folder), threads=1).architecture.layers == 2
+    assert OnnxNetwork(converted_model(tiny.folder), threads=1).architecture.layers == 2
 
 
 def test_a_folder_is_converted_again_only_when_it_changes(tiny):
@@ -110,4 +110,4 @@ def test_a_damaged_conversion_names_the_folder_to_delete(tiny):
     folder = converted_model(tiny.folder)
     (folder / WEIGHTS).write_bytes(b"")
     with pytest.raises(NextwordError, match=f"Delete .*{folder.name}"):
-        Network(folder, threads=1)
+        OnnxNetwork(folder, threads=1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nextword.text.characters import encode, tidy
 
 WINDOW_BYTES = 560
-"""A little less than a cursor holds, so that the window stays still while a word is typed."""
+"""A little less than a cursor's text, so that the window's start is fixed while a word is typed."""
 
 _WORD_START = re.compile(rb"(?<=\s)\S+")
 _SENTENCE_ENDS = (b". ", b"! ", b"? ", b"\n")

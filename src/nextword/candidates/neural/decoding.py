@@ -1,7 +1,8 @@
 """From probabilities of tokens to probabilities of whole words that fit what is typed.
 
 A path is a run of tokens that may be a word, or the start of one. Most paths are judged by the
-lexicon alone. The model is asked how a path goes on only where that could change the best words.
+lexicon alone. A path's doubt is the probability that it goes on to a longer word. The model is run
+on a path (a pass) only if its doubt is large enough to change the best words.
 """
 
 import heapq
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextword.candidates.neural.lexicon import Lexicon
+from nextword.candidates.neural.lexicon import TokenLexicon
 from nextword.candidates.neural.pieces import PieceList, Pieces
 from nextword.candidates.neural.reader import Distribution
 from nextword.candidates.neural.tokens import TokenIds
@@ -23,11 +24,11 @@ _PASSES_FOR_NEW_WORD, _PASSES_INSIDE_WORD = 2, 5
 _CONTINUATIONS = 8
 _SHOWN = 3
 _LEAST_DOUBT = 0.02
-"""Of any path, the share that may go on to a word which the lexicon lacks."""
+"""Every path has at least this share of doubt, since the lexicon lacks some words."""
 _CHANCE_TO_FIT = 0.05
 """A guess at how often a path that is shorter than the typed letters goes on to match them."""
 _WORTH_ASKING = 0.15
-"""The share of all that fits which a doubt must reach inside a word, where speed counts most."""
+"""Inside a word, a doubt must reach this share of the fitting words' probability to get a pass."""
 # People seldom add a capital that does not belong, but often leave one out.
 _SMALL_FOR_CAPITAL, _CAPITAL_FOR_SMALL = 0.05, 0.3
 
@@ -52,7 +53,7 @@ class _Path(NamedTuple):
 
 
 def decode(
-    ask: Ask, pieces: Pieces, lexicon: Lexicon, spaced: bool, typed: str, count: int
+    ask: Ask, pieces: Pieces, lexicon: TokenLexicon, spaced: bool, typed: str, count: int
 ) -> Words:
     """Return the words that start with `typed` and with one of the best `count` tokens."""
     search = _Search(pieces, lexicon, typed)
@@ -69,7 +70,7 @@ def decode(
 
 
 class _Search:
-    def __init__(self, pieces: Pieces, lexicon: Lexicon, typed: str) -> None:
+    def __init__(self, pieces: Pieces, lexicon: TokenLexicon, typed: str) -> None:
         self._pieces, self._lexicon = pieces, lexicon
         self._typed, self._prefix = typed, fold(typed)
         self._open: list[_Path] = []
@@ -113,7 +114,7 @@ class _Search:
         self.branch(path, self._pieces.continuations, following, _CONTINUATIONS)
 
     def take_doubtful(self) -> list[_Path]:
-        """Remove and return the paths to ask about: none, unless one is worth a pass."""
+        """Remove and return the paths to ask about: none, unless one has enough doubt."""
         shown = heapq.nlargest(_SHOWN, (word.probability for word in self._merged().values()))
         bar = shown[-1] if len(shown) == _SHOWN else 0.0
         if self._typed:
@@ -121,7 +122,7 @@ class _Search:
         doubtful = heapq.nlargest(_PATHS_A_PASS, self._open, key=self._doubt)
         if not doubtful or self._doubt(doubtful[0]) <= bar:
             return []
-        # A few more paths ride along at little cost.
+        # One pass takes several paths at little extra cost.
         taken = [path for path in doubtful if self._doubt(path) > bar / _PATHS_A_PASS]
         self._open = [path for path in self._open if path not in taken]
         return taken
@@ -136,7 +137,7 @@ class _Search:
         scored += [
             (path.probability * share, word, path.written + ending)
             for path in self._open
-            for word, ending, share in self._lexicon.outcomes(path.folded)
+            for word, ending, share in self._lexicon.completions(path.folded)
             if word.startswith(self._prefix)
         ]
         words: dict[str, Word] = {}
@@ -150,8 +151,8 @@ class _Search:
         return self._fitting + sum(self._doubt(p) for p in self._open if not self._fits(p))
 
     def _doubt(self, path: _Path) -> float:
-        """Return the probability that `path` hides in longer words which fit."""
-        unfinished = max(1 - self._lexicon.wholeness(path.folded), _LEAST_DOUBT)
+        """Return the probability that `path` goes on to a longer word that fits what is typed."""
+        unfinished = max(1 - self._lexicon.whole_word_share(path.folded), _LEAST_DOUBT)
         return path.probability * unfinished * (1 if self._fits(path) else _CHANCE_TO_FIT)
 
     def _fits(self, path: _Path) -> bool:

@@ -11,7 +11,7 @@ from nextword.text.characters import fold
 _LEAST_SHARE = 0.01
 
 
-class Outcome(NamedTuple):
+class Completion(NamedTuple):
     word: str
     """Folded."""
     ending: str
@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
     share: float
 
 
-class Lexicon:
+class TokenLexicon:
     def __init__(self, tokens: Tokens, weights: Mapping[str, float]) -> None:
         """`weights` has the frequent words of the language, in their usual spelling."""
         totals: defaultdict[str, float] = defaultdict(float)
@@ -35,20 +35,20 @@ class Lexicon:
 
         # A rare word may well be the start of one that is too rare to be listed: `Zucker`.
         unlisted = min(weights.values(), default=0.0)
-        self._outcomes: dict[str, list[Outcome]] = {}
-        self._wholeness: dict[str, float] = {}
+        self._completions: dict[str, list[Completion]] = {}
+        self._whole_word_shares: dict[str, float] = {}
         for beginning, word, spelling, weight in steps:
             share = weight / totals[beginning]
             if beginning == word:
-                self._wholeness[word] = weight / (totals[word] + unlisted)
+                self._whole_word_shares[word] = weight / (totals[word] + unlisted)
             if share >= _LEAST_SHARE and word.startswith(beginning):
                 ending = (spelling if len(spelling) == len(word) else word)[len(beginning) :]
-                self._outcomes.setdefault(beginning, []).append(Outcome(word, ending, share))
+                self._completions.setdefault(beginning, []).append(Completion(word, ending, share))
 
-    def outcomes(self, beginning: str) -> list[Outcome]:
+    def completions(self, beginning: str) -> list[Completion]:
         """Return the likely words whose first tokens spell the folded `beginning`."""
-        return self._outcomes.get(beginning, [])
+        return self._completions.get(beginning, [])
 
-    def wholeness(self, beginning: str) -> float:
+    def whole_word_share(self, beginning: str) -> float:
         """Return how often these tokens are a whole word: `store` nearly always, `didn` never."""
-        return self._wholeness.get(beginning, 0.0)
+        return self._whole_word_shares.get(beginning, 0.0)

@@ -31,7 +31,7 @@ POOL = 30
 
 _LEXICON_WORDS = 40_000
 _LEAST_REST = 1e-3
-"""Where nearly all is refused, what is left is mostly rounding error."""
+"""A floor for the probability that refused words leave, which is divided by and may round to 0."""
 
 
 class NeuralMixture(Rescorer):
@@ -70,7 +70,7 @@ class NeuralMixture(Rescorer):
         return [(spelling(key), mixed[key]) for key in best]
 
     def neural_words(self, cursor: Cursor, count: int) -> Words:
-        """Return the neural side alone. It has nothing to say of hashtags, or of a line's start."""
+        """Return the neural model's words, unmixed: none inside a hashtag or at a line's start."""
         before = cursor.before
         if not (cursor.typed[0].isalpha() if cursor.typed else before.rpartition("\n")[2].strip()):
             return Words({}, 0.0)
@@ -78,7 +78,7 @@ class NeuralMixture(Rescorer):
         typed = fold(cursor.typed)
         keys = Strings.of(found)
         is_known, is_word = self._vocabulary.ids(keys) != UNKNOWN, are_words(keys)
-        # To echo an unknown word would pass a typo off as a suggestion.
+        # Do not offer back what was typed if the vocabulary lacks it: it may be a typo.
         refused = {
             key
             for key, known, word in zip(found, is_known, is_word, strict=True)

@@ -9,8 +9,8 @@ import psutil
 
 from nextword.candidates.neural.context import context_of
 from nextword.candidates.neural.decoding import Words, decode
-from nextword.candidates.neural.lexicon import Lexicon
-from nextword.candidates.neural.network import Network
+from nextword.candidates.neural.lexicon import TokenLexicon
+from nextword.candidates.neural.network import OnnxNetwork
 from nextword.candidates.neural.pieces import Pieces
 from nextword.candidates.neural.reader import Reader
 from nextword.candidates.neural.store import converted_model
@@ -19,7 +19,7 @@ from nextword.files import PathLike
 from nextword.text.shapes import capitalise
 
 _MAX_THREADS = 4
-"""A pass waits for memory, so more threads gain little."""
+"""A pass is limited by memory bandwidth, so more threads gain little."""
 _CONTEXT_TOKENS = 320
 """Only a window that is full of digits or emoji has more."""
 _CHOICE_TOKENS = 32
@@ -33,10 +33,10 @@ class NeuralModel:
     def __init__(self, name: PathLike, lexicon: Mapping[str, float], preamble: str = "") -> None:
         """Open a model by `converted_model`'s rules. It reads `preamble` before every text."""
         folder = converted_model(name)
-        network = Network(folder, _threads())
+        network = OnnxNetwork(folder, _threads())
         self._tokens = Tokens(folder)
         self._pieces = Pieces(self._tokens, network.architecture.vocabulary_size)
-        self._lexicon = Lexicon(self._tokens, lexicon)
+        self._lexicon = TokenLexicon(self._tokens, lexicon)
         self._opening = (
             network.architecture.start_token,
             *self._tokens.encode_unfinished(preamble),

@@ -16,7 +16,7 @@ from nextword.errors import NextwordError
 _HIDDEN = np.float32(-1e30)
 
 
-class Network:
+class OnnxNetwork:
     """The weights. They hold no state, so any number of caches can share them."""
 
     def __init__(self, folder: Path, threads: int) -> None:
@@ -39,7 +39,7 @@ class Network:
 class KeyValueCache:
     """What attention remembers of the tokens fed so far: a slot per token, updated in place."""
 
-    def __init__(self, network: Network, capacity: int, rows: int = 1) -> None:
+    def __init__(self, network: OnnxNetwork, capacity: int, rows: int = 1) -> None:
         shape = network.architecture
         sizes = (2 * shape.layers, rows, shape.key_heads, capacity, shape.head_width)
         # NumPy would ask for huge pages, which make the unused slots take up memory too.
@@ -58,7 +58,7 @@ class KeyValueCache:
         """Put `tokens` [rows, new] in the last slots of `visible` [new, slots].
 
         Each token attends to the slots that its row of `visible` marks, itself among them, so the
-        tokens may be rival branches, except from slot 0, where onnxruntime assumes a sequence.
+        tokens may be separate branches, except from slot 0, where onnxruntime assumes a sequence.
         Returns the probabilities of what follows the `scored` ones, as [rows, scored, vocabulary].
         """
         rows, total = len(tokens), visible.shape[1]

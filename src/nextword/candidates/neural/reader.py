@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.candidates.neural.network import KeyValueCache, Network
+from nextword.candidates.neural.network import KeyValueCache, OnnxNetwork
 from nextword.candidates.neural.tokens import TokenIds
 
 Distribution = NDArray[np.float32]
@@ -16,7 +16,7 @@ Distribution = NDArray[np.float32]
 _TEXTS = 4
 _ANSWERS = 96
 _UNDONE_TOKENS = 8
-"""A text that differs from a remembered one by more of its ending is taken for another text."""
+"""A cached text is reused only if at most this many of its last tokens must be dropped."""
 _TOKENS_A_PASS = 64
 """A pass's working memory grows with its tokens, and is never given back."""
 
@@ -30,7 +30,7 @@ class _Text:
 class Reader:
     """Threads may share it. Its memory is bounded, and what it remembers changes no answer."""
 
-    def __init__(self, network: Network, capacity: int) -> None:
+    def __init__(self, network: OnnxNetwork, capacity: int) -> None:
         """`capacity` is the most tokens that a context and its branches have together."""
         self.passes = 0
         self._lock = threading.Lock()
@@ -39,7 +39,7 @@ class Reader:
         self._answers: OrderedDict[TokenIds, Distribution] = OrderedDict()
 
     def after(self, context: TokenIds, branches: Sequence[TokenIds]) -> list[Distribution]:
-        """Return the probabilities of the next token after `context` and each rival branch."""
+        """Return the probabilities of the next token after `context` and each of its branches."""
         with self._lock:
             keys = [context + branch for branch in branches]
             if missing := [branch for branch in branches if context + branch not in self._answers]:

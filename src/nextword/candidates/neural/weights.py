@@ -1,4 +1,7 @@
-"""How far to trust the neural model against the n-grams, by language and by situation."""
+"""How far to trust the neural model against the n-grams, by language and by situation.
+
+It is a logistic regression: weight = sigmoid(coefficients . situation).
+"""
 
 import math
 import operator
@@ -44,7 +47,7 @@ _COEFFICIENTS = {
     "ru": Terms(0.7, 0.27, -0.68, 0.12, 0.8, -0.46),
 }
 _UNFITTED = Terms(-2.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-"""For other languages the n-grams keep seven eighths of the say."""
+"""For other languages the weight is always sigmoid(-2) = 0.12."""
 
 
 def blend_for(language: str) -> Blend:

@@ -23,15 +23,19 @@ _MAX_REPEATED = 16
 _DEPTHS = 4
 _FLOOR = -12.0
 
-# The columns. First, of a word: its log share of the words that fit and, with the vectors' score,
-# of the shortlist; that score; its log probability after 0 to 3 words; and how many words matched.
+# The columns that describe a word, in log10:
+#   SHARE         its n-gram probability, among the words that fit what is typed
+#   SUITED_SHARE  P(word | previous word) * exp(SUITABILITY), normalised over the shortlist
+#   AFTER + n     its n-gram probability after the last n words, for n from 0 to 3
+# SUITABILITY is the word vectors' score, and MATCHED the length of the longest context that has it.
 SHARE, SUITED_SHARE, SUITABILITY, AFTER = range(4)
 MATCHED = AFTER + _DEPTHS
 # Its earlier uses in the text: any, how many, how lately, and after the same one or two words.
 USED, USES, RECENCY, SAME_PAIR, SAME_TRIPLE = range(MATCHED + 1, MATCHED + 6)
 # Whether it has a capital here, and whether it has a vector of its own.
 HAS_CAPITAL, IS_RARE = range(SAME_TRIPLE + 1, SAME_TRIPLE + 3)
-# Of the cursor: how sure each context is, and how many words it knows.
+# The columns that describe the cursor: each context's backoff weight and number of followers, the
+# probability of all words that fit, the length of the history, and `style_at`.
 BACKOFF = IS_RARE + 1
 FOLLOWERS = BACKOFF + _DEPTHS - 1
 MASS, LENGTH, STYLE = range(FOLLOWERS + _DEPTHS - 1, FOLLOWERS + _DEPTHS + 2)
@@ -55,9 +59,9 @@ class Shortlist(NamedTuple):
     words: Ids
     shapes: Bytes
     features: Floats
-    """Of the words that are ranked, which come first. The others are as the n-grams order them."""
+    """A row for each of the first words, which are ranked. The others keep the n-grams' order."""
     shares: np.ndarray
-    """The n-gram model's, among all the words that fit."""
+    """Each word's n-gram probability, among all the words that fit."""
 
 
 def style_at(cursor: Cursor) -> Style:
@@ -108,7 +112,7 @@ def shortlist(
 
 @inner_kernel
 def _append_new(words: Ids, size: int, last_place: int, word: int, compared: int) -> int:
-    """Append `word` if there is room and it is not among the first `compared`. Return the size."""
+    """Append `word` if it fits and is not among the first `compared`. Return the new size."""
     for place in range(compared):
         if words[place] == word:
             return size

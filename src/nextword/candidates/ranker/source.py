@@ -79,7 +79,10 @@ class Ranker(Rescorer):
         return self._ngrams.spell_all(words, shapes, probabilities)
 
     def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
-        """Let the ranker share out, among the known first words, what the n-grams give them all."""
+        """Rescore each choice's first word, if known, and keep the n-grams' total for those words.
+
+        P(first) = chance(first) / sum(chances) * sum(P_ngram(first))
+        """
         scores = self.below.score(cursor, choices)
         firsts = [int(self._ngrams.tokens(choice)[0]) for choice in choices]
         known = np.array(sorted(set(firsts) - {UNKNOWN}), np.uint32)
@@ -130,7 +133,8 @@ def _best(
     count: int,
 ) -> tuple[Ids, Bytes, NDArray[np.float64]]:
     words, shapes, features, shares = shortlist(inputs, history, first_id, end_id, style, count)
-    # The words beyond the shortlist keep their n-gram weights, and all are scaled to sum to one.
+    # P(word) = weight / sum(weights), where a word's weight is the network's chance if it is on
+    # the shortlist, and otherwise its n-gram share.
     beyond, listed = 1.0, 0.0
     for place, chance in enumerate(chances(network, features)):
         beyond, listed = beyond - shares[place], listed + chance

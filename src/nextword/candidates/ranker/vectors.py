@@ -1,7 +1,7 @@
 """Word vectors that say how well a word suits the whole line, beyond the word just before it.
 
 They make a recurrent network with no matrices. Each word of the line changes a memory, and the last
-one reads it; the products are part by part:
+one reads it; the products are elementwise:
 
     line   = READ[word] * memory + ADD[word]
     memory = KEEP[word] * memory + STORE[word]
@@ -30,9 +30,9 @@ KEEP, STORE, READ, ADD, OUTPUT, TABLES = range(6)
 
 class Vectors(NamedTuple):
     rows: Rows
-    """Of each word id."""
+    """The row of each word id."""
     codes: NDArray[np.int8]
-    """By row, table, member of the ensemble, and part."""
+    """By row, table, member of the ensemble, and dimension."""
     scales: Floats
     """By row and table."""
 

@@ -25,7 +25,7 @@ class SharedFolder:
             self._filesystem, parent = fsspec.url_to_fs(parent_url)
             self._path = f"{parent}/{own_name(prefix)}"
             self._filesystem.makedirs(self._path, exist_ok=True)
-            # The tokens spell out the corpus. Object stores have no modes, but rules of their own.
+            # The files reveal the corpus, so keep them private. Object stores have no chmod.
             if hasattr(self._filesystem, "chmod"):
                 self._filesystem.chmod(self._path, _OWNER_ONLY)
             with self.new_file():  # An object store cannot list an empty folder.

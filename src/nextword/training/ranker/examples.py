@@ -1,4 +1,4 @@
-"""Examples for the ranker's network: moments in typing a line, each with its shortlist."""
+"""Examples for the ranker's network: cursors in a line, each with its shortlist."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from nextword.text.strings import Strings
 _WORD = re.compile(r"(?<![\w@#])[^\W\d_]\w*(?:['’]\w+)*")
 _SHARE_WITH_LETTERS = 0.4
 _STOP_TYPING = 0.5
-# Most of a shortlist is hopeless, and a sample of those teaches as much.
+# Words far down a shortlist are nearly always wrong. A sample of them, weighted up, does as well.
 _ALWAYS_KEPT, _KEPT_OF_THE_REST = 6, 0.2
 
 
@@ -29,14 +29,14 @@ class Examples(NamedTuple):
     features: Stored
     is_right: Flags
     weights: Floats
-    moments: NDArray[np.int32]
-    """Which shortlist it is in."""
+    shortlists: NDArray[np.int32]
+    """The number of the shortlist that the row belongs to."""
 
 
 def make_examples(
     lines: Sequence[str], model: Model, inputs: FeatureInputs, seed: Sequence[int], *, thin: bool
 ) -> Examples:
-    """Stop before each word, and in some words after a few letters. `thin` samples the rows."""
+    """Put a cursor before each word, and inside some words. `thin` samples the unlikely rows."""
     random, vocabulary = np.random.default_rng(seed), model.vocabulary
     found = [word for line in lines for word in _WORD.finditer(line)]
     targets = vocabulary.ids(Strings.of(word[0] for word in found).convert(fold))
@@ -44,7 +44,7 @@ def make_examples(
     letters[random.random(len(found)) > _SHARE_WITH_LETTERS] = 0
     features, rights = [np.empty((0, FEATURES), np.float32)], [np.empty(0, np.bool_)]
     for word, target, typed in zip(found, targets.tolist(), letters.tolist(), strict=True):
-        # Probabilities are among the words that could be offered, so others teach nothing.
+        # A word that is never offered is on no shortlist, so it makes no example.
         for count in {0, min(typed, len(word[0]))} if inputs.allowed.offerable[target] else ():
             cursor = read_cursor(word.string[: word.start() + count], vocabulary.index)
             span = cursor.first_id, cursor.end_id
@@ -53,9 +53,9 @@ def make_examples(
             rights.append(listed.words == target)
 
     sizes, is_right = np.array([len(right) for right in rights]), np.concatenate(rights)
-    moments = np.repeat(np.arange(len(sizes), dtype=np.int32) - 1, sizes)
-    places = np.arange(len(moments)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    shortlists = np.repeat(np.arange(len(sizes), dtype=np.int32) - 1, sizes)
+    places = np.arange(len(shortlists)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     keeping = np.where(thin & (places >= _ALWAYS_KEPT) & ~is_right, _KEPT_OF_THE_REST, 1)
     kept = random.permutation(np.flatnonzero(random.random(len(keeping)) < keeping))
     weights = (1 / keeping[kept]).astype(np.float32)
-    return Examples(np.concatenate(features)[kept], is_right[kept], weights, moments[kept])
+    return Examples(np.concatenate(features)[kept], is_right[kept], weights, shortlists[kept])

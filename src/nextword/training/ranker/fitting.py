@@ -136,7 +136,7 @@ def fit_ranker(
 
     # A job reads the model at random, so all its pages count towards the job's memory.
     parts = list(workspace.stream(examples, range(_JOBS), lambda _: _JOB_BYTES + model.file.size))
-    workspace.make_room()
+    workspace.page_out()
     for_trial = parts[::_TRIAL_EVERY]
     del parts[::_TRIAL_EVERY]
     is_right = np.concatenate([part.is_right for part in parts])
@@ -148,7 +148,7 @@ def fit_ranker(
     if not trial.helps:
         raise NoRankerError("it did not help on the lines set aside")
     facts: dict[str, Any] = {"hits_without": trial.plain_hits, "hits": trial.ranked_hits}
-    facts["tried_on"] = sum(int(part.moments.max(initial=-1)) + 1 for part in for_trial)
+    facts["tried_on"] = sum(int(part.shortlists.max(initial=-1)) + 1 for part in for_trial)
     return ModelContents({"ranker": facts}, pack_ranker(frequent, vectors, network))
 
 
@@ -158,7 +158,7 @@ def _counts_in(model: Model, lines: list[str]) -> np.ndarray:
 
 
 def _frequent_words(vocabulary: CorpusVocabulary, rows: int) -> Ids:
-    """Return the words with rows of their own, markers first. An eighth of the rows are shared."""
+    """Return the words with vectors of their own. Up to an eighth of the rows serve the rest."""
     counts = vocabulary.counts.copy()
     counts[: len(MARKERS)] = counts.max() + 1
     return np.argsort(-counts, kind="stable")[: rows - min(rows // 8, 512)].astype(np.uint32)

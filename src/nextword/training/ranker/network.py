@@ -81,8 +81,8 @@ def try_network(network: Network, parts: Sequence[Examples]) -> Trial:
     plain, ranked = [], []
     for part in parts:
         features = part.features[:]
-        plain.append(_judge(10.0 ** features[:, SHARE], part))
-        ranked.append(_judge(chances(network, features), part))
+        plain.append(_hits_and_logs(10.0 ** features[:, SHARE], part))
+        ranked.append(_hits_and_logs(chances(network, features), part))
     (plain_hits, plain_logs), (ranked_hits, ranked_logs) = (
         (sum(hits for hits, _ in own), np.concatenate([logs for _, logs in own]))
         for own in (plain, ranked)
@@ -92,11 +92,11 @@ def try_network(network: Network, parts: Sequence[Examples]) -> Trial:
     return Trial(plain_hits, ranked_hits, float(gains.sum() / max(len(gains), 1) / (error or 1)))
 
 
-def _judge(scores: NDArray[Any], examples: Examples) -> tuple[int, NDArray[np.float64]]:
-    """Return how often the right word is among the first three, and its log shares."""
-    moments, answered = examples.moments, examples.moments[examples.is_right]
-    right_scores = np.zeros(moments.max(initial=0) + 1)
+def _hits_and_logs(scores: NDArray[Any], examples: Examples) -> tuple[int, NDArray[np.float64]]:
+    """Return how often the right word is in the top three, and its log probability each time."""
+    shortlists, answered = examples.shortlists, examples.shortlists[examples.is_right]
+    right_scores = np.zeros(shortlists.max(initial=0) + 1)
     right_scores[answered] = scores[examples.is_right]
-    beaten_by = np.bincount(moments, scores > right_scores[moments])[answered]
-    shares = right_scores[answered] / np.bincount(moments, scores)[answered]
+    beaten_by = np.bincount(shortlists, scores > right_scores[shortlists])[answered]
+    shares = right_scores[answered] / np.bincount(shortlists, scores)[answered]
     return int(np.count_nonzero(beaten_by < _SLOTS)), np.log(shares)

@@ -1,8 +1,9 @@
 """Learning the word vectors of `candidates/ranker/vectors.py` by stochastic gradient descent.
 
-At each word the task is to tell it from a few rivals, most of which follow the same previous word
-elsewhere. So the vectors spend nothing on what bigrams already know. Each member of the ensemble is
-one job on one thread, which keeps the result the same on any number of threads.
+This is negative sampling: a softmax learns to tell each word of the text from a few other words.
+Most of those follow the same previous word elsewhere, so the vectors learn only what bigrams do not
+know. Each member of the ensemble (a full set of vectors) is one job on one thread, which keeps the
+result the same on any number of threads.
 """
 
 from collections.abc import Sequence
@@ -33,20 +34,20 @@ from nextword.text.tokenizer import END
 
 STAGE = "Learning word vectors"
 MAX_TOKENS = 16_000_000
-"""How many a member learns from: a larger corpus is sampled, and a smaller one repeated."""
+"""How many tokens a member learns from: a larger corpus is sampled, and a smaller one repeated."""
 _MAX_PASSES = 3
-_RIVALS, _RIVALS_AT_RANDOM, _MIN_FOLLOWERS = 6, 2, 20
+_NEGATIVES, _NEGATIVES_AT_RANDOM, _MIN_FOLLOWERS = 6, 2, 20
 # AdaGrad's rate, its starting sum of squares, and the spread of the random first weights.
 _RATE, _FIRST_SQUARES, _FIRST_SPREAD = 0.18, 1.0, 0.1
-# At first, some parts of the memory last two words and some thirty.
+# The memory's dimensions start with different decay rates: they last from two words to thirty.
 _FIRST_KEEP = 1 - np.geomspace(0.5, 0.03, WIDTH)
 _MAX_STRETCH = 256
 _ROUNDS = 20
 
 
-class _Rivals(NamedTuple):
+class _NegativeSamples(NamedTuple):
     followers: Rows
-    """The targets of the text, grouped by the row before them."""
+    """Every word of the text that may be offered, grouped by the word before it."""
     starts: Positions
     places: Positions
     """Where each group was last read. Reading on from there costs no cache miss."""
@@ -55,12 +56,12 @@ class _Rivals(NamedTuple):
 
 class _Learner(NamedTuple):
     weights: Floats
-    """By row, table and part."""
+    """By row, table and dimension."""
     squares: Floats
     """By row and table: the sum of squared gradients, by which AdaGrad shortens its steps."""
     memories: Floats
     gradients: Floats
-    """Of the line's vector. Both have a row for each place in a stretch of text."""
+    """The gradient of `line`. It and `memories` have a row for each token of a stretch of text."""
     scratch: Floats
     choices: Rows
     scores: Floats
@@ -84,19 +85,27 @@ def learn_vectors(
     def learn(drawn: tuple[int, Rows]) -> Floats:
         member, text = drawn
         random = np.random.default_rng([seed, member])
-        rivals, learner = _rivals(text, is_target, random), _learner(len(is_target), random)
+        negatives, learner = (
+            _negative_samples(text, is_target, random),
+            _learner(len(is_target), random),
+        )
         bounds = np.linspace(0, len(text), _ROUNDS + 1).astype(int)
         for done in range(passes * _ROUNDS):
             first, stop = bounds[done % _ROUNDS :][:2]
             left = 1 - (done + 0.5) / (passes * _ROUNDS)
             _learn(
-                text[first:stop], rows[END], is_target, rivals, learner, _RATE * min(1, 2.5 * left)
+                text[first:stop],
+                rows[END],
+                is_target,
+                negatives,
+                learner,
+                _RATE * min(1, 2.5 * left),
             )
             if member == 0:
                 workspace.progress(STAGE, (done + 1) / (passes * _ROUNDS))
         return learner.weights
 
-    workspace.make_room()
+    workspace.page_out()
     texts = [draw(member) for member in range(members)]
     workspace.page_out_if_needed()
     weights = np.stack(list(workspace.stream(learn, texts)), axis=2)
@@ -132,11 +141,13 @@ def _draw_stretches(
     return text[np.repeat(drawn, sizes)], sizes[drawn]
 
 
-def _rivals(text: Rows, is_target: Flags, random: np.random.Generator) -> _Rivals:
+def _negative_samples(
+    text: Rows, is_target: Flags, random: np.random.Generator
+) -> _NegativeSamples:
     followers, starts = _group_followers(text, is_target)
     places = starts[:-1] + (random.random(len(is_target)) * np.diff(starts)).astype(int)
     at_random = random.choice(followers if len(followers) else text, 1 << 18)
-    return _Rivals(followers, starts, places, at_random)
+    return _NegativeSamples(followers, starts, places, at_random)
 
 
 def _learner(row_count: int, random: np.random.Generator) -> _Learner:
@@ -149,8 +160,8 @@ def _learner(row_count: int, random: np.random.Generator) -> _Learner:
         memories=np.zeros((_MAX_STRETCH, WIDTH), np.float32),
         gradients=np.empty((_MAX_STRETCH, WIDTH), np.float32),
         scratch=np.empty((3, WIDTH), np.float32),
-        choices=np.empty(1 + _RIVALS, np.uint16),
-        scores=np.empty(1 + _RIVALS, np.float32),
+        choices=np.empty(1 + _NEGATIVES, np.uint16),
+        scores=np.empty(1 + _NEGATIVES, np.float32),
     )
 
 
@@ -181,21 +192,31 @@ def _group_followers(text: Rows, is_target: Flags) -> tuple[Rows, Positions]:
 
 @kernel
 def _learn(
-    text: Rows, line_end: int, is_target: Flags, rivals: _Rivals, learner: _Learner, rate: float
+    text: Rows,
+    line_end: int,
+    is_target: Flags,
+    negatives: _NegativeSamples,
+    learner: _Learner,
+    rate: float,
 ) -> None:
     first = 0
     while first < len(text):
         stop = first + 1
         while stop < min(len(text), first + _MAX_STRETCH) and text[stop] != line_end:
             stop += 1
-        _go_forward(text[first:stop], first, is_target, rivals, learner, np.float32(rate))
-        _go_back(text[first:stop], learner, np.float32(rate))
+        _forward_pass(text[first:stop], first, is_target, negatives, learner, np.float32(rate))
+        _backward_pass(text[first:stop], learner, np.float32(rate))
         first = stop
 
 
 @vector_kernel
-def _go_forward(
-    text: Rows, offset: int, is_target: Flags, rivals: _Rivals, learner: _Learner, rate: np.float32
+def _forward_pass(
+    text: Rows,
+    offset: int,
+    is_target: Flags,
+    negatives: _NegativeSamples,
+    learner: _Learner,
+    rate: np.float32,
 ) -> None:
     line = learner.scratch[0]
     for at in range(len(text) - 1):
@@ -206,14 +227,14 @@ def _go_forward(
         for part in range(WIDTH):
             gradient[part] = 0
         if is_target[text[at + 1]]:
-            _draw_choices(text[at], text[at + 1], offset + at, rivals, learner.choices)
+            _draw_choices(text[at], text[at + 1], offset + at, negatives, learner.choices)
             for part in range(WIDTH):
                 line[part] = own[READ, part] * before[part] + own[ADD, part]
             _learn_choice(learner, line, gradient, rate)
 
 
 @vector_kernel
-def _go_back(text: Rows, learner: _Learner, rate: np.float32) -> None:
+def _backward_pass(text: Rows, learner: _Learner, rate: np.float32) -> None:
     """Pass the gradients back through the memory, and move each word's vectors along them."""
     later, earlier, product = learner.scratch[0], learner.scratch[1], learner.scratch[2]
     for part in range(WIDTH):
@@ -234,17 +255,21 @@ def _go_back(text: Rows, learner: _Learner, rate: np.float32) -> None:
 
 
 @inner_kernel
-def _draw_choices(previous: int, target: int, at: int, rivals: _Rivals, choices: Rows) -> None:
-    first, stop = rivals.starts[previous], rivals.starts[previous + 1]
-    place = rivals.places[previous]
+def _draw_choices(
+    previous: int, target: int, at: int, negatives: _NegativeSamples, choices: Rows
+) -> None:
+    first, stop = negatives.starts[previous], negatives.starts[previous + 1]
+    place = negatives.places[previous]
     choices[0] = target
-    for choice in range(1, 1 + _RIVALS):
-        if choice <= _RIVALS_AT_RANDOM or stop - first < _MIN_FOLLOWERS:
-            choices[choice] = rivals.at_random[at * _RIVALS + choice & len(rivals.at_random) - 1]
+    for choice in range(1, 1 + _NEGATIVES):
+        if choice <= _NEGATIVES_AT_RANDOM or stop - first < _MIN_FOLLOWERS:
+            choices[choice] = negatives.at_random[
+                at * _NEGATIVES + choice & len(negatives.at_random) - 1
+            ]
         else:
             place = place + 1 if place + 1 < stop else first
-            choices[choice] = rivals.followers[place]
-    rivals.places[previous] = place
+            choices[choice] = negatives.followers[place]
+    negatives.places[previous] = place
 
 
 @vector_kernel
@@ -252,16 +277,16 @@ def _learn_choice(learner: _Learner, line: Floats, gradient: Floats, rate: np.fl
     """Raise the first choice's share of a softmax, and fill in the gradient of `line`."""
     scores, zero = learner.scores, np.float32(0)
     highest, total = np.float32(-1e30), zero
-    for choice in range(1 + _RIVALS):
+    for choice in range(1 + _NEGATIVES):
         score, output = zero, learner.weights[learner.choices[choice], OUTPUT]
         for part in range(WIDTH):
             score += line[part] * output[part]
         scores[choice], highest = score, max(highest, score)
-    for choice in range(1 + _RIVALS):
+    for choice in range(1 + _NEGATIVES):
         scores[choice] = np.exp(scores[choice] - highest)
         total += scores[choice]
     square = _mean_square(line)
-    for choice in range(1 + _RIVALS):
+    for choice in range(1 + _NEGATIVES):
         error, row = np.float32(choice == 0) - scores[choice] / total, learner.choices[choice]
         output = learner.weights[row, OUTPUT]
         for part in range(WIDTH):

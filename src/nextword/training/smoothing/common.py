@@ -64,7 +64,7 @@ def estimate_tables(
 
 def unadjusted(levels: Sequence[CountedLevel]) -> list[CountedLevel]:
     """Return the levels with plain counts in place of Kneser-Ney's."""
-    # Something follows each use of a context, so its count is its total. `START` has no count.
+    # A token follows every use of a context, so its total equals its count. `START` is not counted.
     first_totals = levels[0].counts.copy()
     first_totals[START] = levels[0].totals[START]
     return [
@@ -83,5 +83,5 @@ def frequencies(counts: Ids) -> NDArray[np.float64]:
 
 
 def spread_the_rest(shares: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return unigram probabilities, with what `shares` lack of 1 spread evenly over the words."""
+    """Return unigram probabilities: shares + (1 - sum(shares)) / the number of words."""
     return shares + max(1 - shares.sum(), 0) / (len(shares) - 1)  # `START` never comes next.

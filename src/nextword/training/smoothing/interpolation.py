@@ -1,7 +1,9 @@
 """Linear interpolation (Jelinek and Mercer, 1980): relative frequencies mixed with the order below.
 
-A context's weight depends on its order and on how often it was seen. What a pruned n-gram would
-have had goes to the order below, so a pruned model still sums to one.
+    P(word | context) = weight * count / total(context) + (1 - weight) * P(word | shorter context)
+
+A context's weight depends on its order and on how often it was seen. The probability of a pruned
+n-gram goes to the order below, so a pruned model still sums to one.
 """
 
 from collections.abc import Sequence

@@ -26,7 +26,7 @@ _ROUNDS = 50
 
 
 class _Evidence(NamedTuple):
-    """What one order says of each sampled token, once the token's line is left out."""
+    """One order's statistics for each sampled token, with the token's own line left out."""
 
     frequencies: NDArray[np.float64]
     kept: NDArray[np.float64]
@@ -46,12 +46,12 @@ def cross_validated_weights(counted: Counted) -> NDArray[np.float64]:
         reach = 1 / mixed[-1]
         for depth, order in reversed(list(enumerate(evidence))):
             own = chosen[depth] * (order.frequencies + (1 - order.kept) * mixed[depth])
-            votes, voters = (
+            for_order, in_all = (
                 np.bincount(order.buckets, part * reach * (order.kept > 0), BUCKETS)
                 for part in (own, mixed[depth + 1])
             )
-            # Half a vote each way keeps a bucket with little evidence off 0 and 1.
-            weights[depth] = (votes + 0.5) / (voters + 1)
+            # Add-half smoothing keeps the weight of a bucket with few tokens away from 0 and 1.
+            weights[depth] = (for_order + 0.5) / (in_all + 1)
             reach *= 1 - chosen[depth] * order.kept
     return weights
 

@@ -1,4 +1,8 @@
-"""Katz backoff (1987): Good-Turing discounts, and what they free goes to unseen words alone."""
+"""Katz backoff (1987): Good-Turing discounts, and what they free goes to unseen words alone.
+
+P(word | context) = ratio(count) * count / total(context)          if the n-gram was seen
+                  = backoff(context) * P(word | shorter context)   otherwise
+"""
 
 from collections.abc import Sequence
 

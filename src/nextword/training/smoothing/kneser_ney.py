@@ -1,7 +1,11 @@
 """Stage 7, smooth. In: counts and suffix links. Out: interpolated modified Kneser-Ney tables.
 
-This follows Chen and Goodman (1998). What a pruned n-gram would have had goes to its context's
-backoff weight, as in KenLM, so a pruned model still sums to one.
+This follows Chen and Goodman (1998), with adjusted counts a and discounts D:
+
+    P(word | context) = (a - D(a)) / total(context) + backoff(context) * P(word | shorter context)
+
+The backoff weight is what the kept n-grams leave of 1. So it takes in the probability of pruned
+n-grams, as in KenLM, and a pruned model still sums to one.
 """
 
 from collections.abc import Sequence

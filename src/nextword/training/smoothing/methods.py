@@ -32,7 +32,7 @@ class Parameter:
     least: float
     most: float
     worth_trying: tuple[float, ...]
-    """Besides the default."""
+    """The values that `tune` tries besides the default."""
 
     def check(self, value: Any) -> None:
         is_whole = isinstance(self.least, int)

@@ -1,6 +1,7 @@
 """Plain backoff: the most frequent words of the longest match, then those of shorter ones.
 
-Backing off costs so much that no word of a shorter match can pass the rarest of a longer one.
+A context's backoff weight is half the relative frequency of its rarest word, so no word of a
+shorter match can outrank one of a longer match.
 """
 
 from collections.abc import Sequence

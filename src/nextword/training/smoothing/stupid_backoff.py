@@ -1,7 +1,9 @@
-"""Stupid backoff (Brants and others, 2007): relative frequencies, and a fixed price to back off.
+"""Stupid backoff (Brants and others, 2007): relative frequencies, and a fixed factor to back off.
 
-The results are scores, not probabilities. A context that was never seen charges nothing, since it
-would charge every word alike.
+    S(word | context) = count / total(context) if seen, else alpha * S(word | shorter context)
+
+The results are scores, not probabilities. A context that was never seen is skipped without the
+factor, which would lower every word alike.
 """
 
 from collections.abc import Sequence

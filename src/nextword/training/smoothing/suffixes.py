@@ -22,12 +22,12 @@ class MissingSuffixError(NextwordError):
         return "The counts contradict each other. Make the count files again with `nextword count`."
 
 
-class Level(Protocol):
+class NgramLevel(Protocol):
     words: Ids
     starts: Positions
 
 
-def link_suffixes(levels: Sequence[Level], workspace: Workspace) -> list[Ids]:
+def link_suffixes(levels: Sequence[NgramLevel], workspace: Workspace) -> list[Ids]:
     """Return the position of each n-gram's suffix, for each level. The first has none."""
     suffixes = [np.empty(0, np.uint32), *(level.words for level in levels[1:2])]
     for shorter, contexts, level in zip(levels, levels[1:], levels[2:], strict=False):

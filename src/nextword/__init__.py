@@ -3,38 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from nextword.errors import NextwordError
+from nextword.errors import NextwordError as NextwordError
 
 if TYPE_CHECKING:
-    from nextword.counting.saving import count
-    from nextword.editing.taking import take
-    from nextword.evaluation.report import evaluate
-    from nextword.experiments.comparison import compare
-    from nextword.experiments.tuning import tune
-    from nextword.exploration.report import explore
-    from nextword.formats.arpa_export import export_arpa
-    from nextword.formats.arpa_import import import_arpa
-    from nextword.prediction.generation import generate
-    from nextword.prediction.predictor import Predictor, load
-    from nextword.prediction.suggestion import Suggestion
-    from nextword.training.pipeline import train
-
-__all__ = [
-    "NextwordError",
-    "Predictor",
-    "Suggestion",
-    "compare",
-    "count",
-    "evaluate",
-    "explore",
-    "export_arpa",
-    "generate",
-    "import_arpa",
-    "load",
-    "take",
-    "train",
-    "tune",
-]
+    from nextword.counting.saving import count as count
+    from nextword.editing.taking import take as take
+    from nextword.evaluation.report import evaluate as evaluate
+    from nextword.experiments.comparison import compare as compare
+    from nextword.experiments.tuning import tune as tune
+    from nextword.exploration.report import explore as explore
+    from nextword.formats.arpa_export import export_arpa as export_arpa
+    from nextword.formats.arpa_import import import_arpa as import_arpa
+    from nextword.prediction.generation import generate as generate
+    from nextword.prediction.predictor import Predictor as Predictor
+    from nextword.prediction.predictor import load as load
+    from nextword.prediction.suggestion import Suggestion as Suggestion
+    from nextword.training.pipeline import train as train
 
 # Loaded on first use, so that `nextword --help` does not wait for Numba.
 _HOMES = {
@@ -52,6 +36,8 @@ _HOMES = {
     "train": "training.pipeline",
     "tune": "experiments.tuning",
 }
+if not TYPE_CHECKING:  # Type checkers go by the imports above.
+    __all__ = ["NextwordError", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
@@ -62,4 +48,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return ["NextwordError", *_HOMES]

@@ -57,7 +57,7 @@ def by_ngram(ngrams, columns):
 def test_score_is_weighted_relative_entropy_passed_down_to_what_it_needs(workspace, lines, order):
     counted = count_lines(lines, workspace, order=order)
     ngrams = spell_out(counted.levels, counted.vocabulary.words.tolist())
-    scores = by_ngram(ngrams[1:], pruning_scores(counted, workspace)[1:])
+    scores = by_ngram(ngrams[1:], pruning_scores(counted)[1:])
 
     model = KneserNey(lines, order)
     for ngram, count in model.counts.items():
@@ -85,9 +85,9 @@ def test_score_is_weighted_relative_entropy_passed_down_to_what_it_needs(workspa
 @given(lines=corpora, order=st.integers(2, 5), share=st.floats(0, 1))
 def test_a_pruned_ngram_gives_its_count_back_to_its_suffix(workspace, lines, order, share):
     counted = count_lines(lines, workspace, order=order)
-    scores = pruning_scores(counted, workspace)
+    scores = pruning_scores(counted)
     threshold = np.quantile(np.concatenate(scores[1:]), share)
-    levels, _ = prune_below(counted.levels, scores, threshold, workspace)
+    levels = prune_below(counted, scores, threshold).levels
     words = counted.vocabulary.words.tolist()
     ngrams = spell_out(levels, words)
     adjusted = by_ngram(ngrams, [level.adjusted for level in levels])
@@ -138,7 +138,7 @@ def test_a_rare_phrase_outweighs_a_frequent_one_that_a_shorter_context_predicts(
     lines = [*LINES, *["red hot pepper"] * 20, *["one hot day"] * 100, *["to san francisco"] * 200]
     counted = count_lines(lines, workspace, order=3)
     ngrams = spell_out(counted.levels, counted.vocabulary.words.tolist())
-    scores = by_ngram(ngrams, pruning_scores(counted, workspace))
+    scores = by_ngram(ngrams, pruning_scores(counted))
     assert scores["red", "hot", "pepper"] > 10 * scores["to", "san", "francisco"]
 
 

@@ -6,9 +6,7 @@ from typing import Annotated
 import typer
 
 from nextword.cli.console import notify, start_numba
-from nextword.cli.models import (
-    OpeningOptions,
-)
+from nextword.cli.models import OpeningOptions
 from nextword.cli.options import with_option_groups
 
 Models = Annotated[

@@ -6,17 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import nextword
-from nextword.cli.console import (
-    notify,
-    notify_of_reading,
-    print_json,
-    print_table,
-    progress_bars,
-)
+from nextword.cli.console import notify, notify_of_reading, print_json, print_table, progress_bars
 from nextword.cli.evaluate import with_interval
-from nextword.cli.models import (
-    NeuralOptions,
-)
+from nextword.cli.models import NeuralOptions
 from nextword.cli.options import AsJson, with_option_groups
 from nextword.options.arguments import CompareArguments, ExperimentArguments
 
@@ -36,9 +28,8 @@ def run_experiment(
     """Without `show`, print JSON and draw only a chart that is asked for."""
     chart = arguments.chart or (Path(f"{name}.png") if show else None)
     with progress_bars() as progress:
-        figures = getattr(nextword, name)(
-            **vars(replace(arguments, chart=chart, progress=progress))
-        )
+        arguments = replace(arguments, chart=chart, progress=progress)
+        figures = getattr(nextword, name)(**vars(arguments))
     notify_of_reading(figures["notes"], figures["repairs"])
     (show or print_json)(figures)
     if chart:

@@ -2,12 +2,7 @@
 
 from dataclasses import replace
 
-from nextword.cli.console import (
-    notify_of_reading,
-    print_facts,
-    print_json,
-    progress_bars,
-)
+from nextword.cli.console import notify_of_reading, print_facts, print_json, progress_bars
 from nextword.cli.options import AsJson, with_option_groups
 from nextword.options.arguments import CountArguments
 

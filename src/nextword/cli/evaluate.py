@@ -4,17 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from nextword.cli.console import (
-    notify_of_reading,
-    print_json,
-    print_table,
-    progress_bars,
-)
-from nextword.cli.models import (
-    ModelPath,
-    OpeningOptions,
-    open_predictor,
-)
+from nextword.cli.console import notify_of_reading, print_json, print_table, progress_bars
+from nextword.cli.models import ModelPath, OpeningOptions, open_predictor
 from nextword.cli.options import AsJson, InputPaths, with_option_groups
 from nextword.options.text import ReadingOptions
 

@@ -4,12 +4,7 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
-from nextword.cli.console import (
-    notify,
-    notify_of_reading,
-    print_json,
-    progress_bars,
-)
+from nextword.cli.console import notify, notify_of_reading, print_json, progress_bars
 from nextword.cli.options import AsJson, with_option_groups
 from nextword.options.arguments import ExploreArguments
 

@@ -5,11 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nextword.cli.models import (
-    FilterOptions,
-    ModelPath,
-    open_predictor,
-)
+from nextword.cli.models import FilterOptions, ModelPath, open_predictor
 from nextword.cli.options import with_option_groups
 
 _DEFAULT_LINES = 10

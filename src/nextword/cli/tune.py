@@ -3,9 +3,7 @@
 from typing import Any
 
 from nextword.cli.compare import lead_cell, run_experiment
-from nextword.cli.console import (
-    print_table,
-)
+from nextword.cli.console import print_table
 from nextword.cli.options import AsJson, with_option_groups
 from nextword.options.arguments import TuneArguments
 

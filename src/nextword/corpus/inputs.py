@@ -18,7 +18,7 @@ from nextword.corpus.names import GLOB, is_hidden
 from nextword.corpus.streams import LocalFile, Spool, Stream, explained
 from nextword.corpus.urls import remote_files
 from nextword.errors import NextwordError
-from nextword.files import Inputs, PathLike
+from nextword.files import Inputs
 
 _NAME_SIGNS = re.compile(r"[/\\*]|\.\w{1,7}\s*$")
 _DEEPEST_ARCHIVE = 4
@@ -54,17 +54,6 @@ def find(inputs: Inputs, column: str | None) -> list[Found]:
     if first and _NAME_SIGNS.search(str(first[0])) and os.path.isfile(str(first[0])):  # noqa: PTH113
         raise NextwordError(f"{first[0]} is a file, not a text. Give file names in a list.")
     return [_spool_strings(itertools.chain(first, items))]
-
-
-def refuse_own_output(inputs: list[Found], outputs: Iterable[PathLike | None]) -> None:
-    """Stop a second run from reading what the first one wrote into a folder of inputs."""
-    written = {Path(output).expanduser().resolve() for output in outputs if output}
-    for found in inputs:
-        if not found.named and isinstance(found.stream, LocalFile) and found.stream.path in written:
-            raise NextwordError(
-                f"The output {found.stream.name} would be read too, as part of {found.through}. "
-                "Write it elsewhere, or name the inputs one by one."
-            )
 
 
 def _are_sentences(items: list[Any] | tuple[Any, ...]) -> bool:

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nextword.corpus.filters import add_cleaning
-from nextword.corpus.inputs import Found, find, refuse_own_output
+from nextword.corpus.inputs import Found
+from nextword.corpus.overwriting import find_inputs
 from nextword.corpus.reading import MIXED, Reading
 from nextword.corpus.source import LANGUAGE_SAMPLE, Source, examine
 from nextword.corpus.streams import EmptyError, NoTextError
 from nextword.errors import NextwordError
-from nextword.files import Inputs, PathLike
+from nextword.files import Inputs
+from nextword.outputs import Output
 from nextword.text.cleaning import Cleaner, Cleaning
 from nextword.text.language import language_of
 from nextword.text.wordlists import LISTED_LANGUAGES
@@ -52,17 +54,16 @@ def open_corpus(
     inputs: Inputs,
     reading: Reading | None = None,
     cleaning: Cleaning | None = None,
-    outputs: Iterable[PathLike | None] = (),
+    outputs: Sequence[Output] = (),
 ) -> Corpus:
     """Find and check the inputs, reading only their beginnings unless cleaning needs more.
 
     A string or a path names a file, folder, glob or URL, and so do the items of a list, unless
     they are plainly sentences. Any other iterable of strings is text, a document an item.
+    The run's `outputs` must not overwrite any input.
     """
-    reading = reading or Reading()
-    found = find(inputs, reading.column)
-    refuse_own_output(found, outputs)
-    return open_found(found, reading, cleaning)
+    reading, cleaning = reading or Reading(), cleaning or Cleaning()
+    return open_found(find_inputs(inputs, reading, cleaning, outputs), reading, cleaning)
 
 
 def open_list(inputs: Inputs) -> list[Source]:

@@ -1,4 +1,4 @@
-"""Opening the inputs of a command that writes files, none of which may be among them."""
+"""Finding a command's inputs, and making sure that none of its outputs would overwrite one."""
 
 import io
 import os
@@ -7,22 +7,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from nextword.corpus import Cleaning, Corpus, Inputs, Reading
 from nextword.corpus.inputs import Found, find
-from nextword.corpus.opening import open_found
+from nextword.corpus.reading import Reading
 from nextword.file_kinds import Kind, kind_of
-from nextword.files import PathLike
+from nextword.files import Inputs, PathLike
 from nextword.outputs import InputFile, Output, check_outputs
+from nextword.text.cleaning import Cleaning
 
 # Text and counts are missing here: in an input folder, they may be what the user means to read.
 _NEVER_READ = (Kind.MODEL, Kind.REPORT, Kind.FREQUENCIES, Kind.CHART)
 _NAMES_CHECKED_EARLY = 1000
-
-
-def open_inputs(
-    inputs: Inputs, reading: Reading, cleaning: Cleaning, outputs: Sequence[Output]
-) -> Corpus:
-    return open_found(find_inputs(inputs, reading, cleaning, outputs), reading, cleaning)
 
 
 def find_inputs(

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 import numba
 from numpy.typing import DTypeLike, NDArray
 
+from nextword.execution.allocator import Allocator
 from nextword.execution.memory import MB, Memory
 from nextword.execution.storage import Scratch, Store
 from nextword.files import PathLike
@@ -24,7 +25,7 @@ _SLICE_BYTES = 25 * MB
 _HIGH_WATER, _WINDOW = 0.72, 0.125
 
 
-class Workspace:
+class Workspace(Allocator):
     """Runs jobs under a memory cap. Results come in job order, so threads change no byte."""
 
     is_remote = False
@@ -97,7 +98,6 @@ class Workspace:
         return self.scratch.zeros(count, dtype)
 
     def slices(self, count: int) -> Iterator[slice]:
-        """Cover `range(count)` with slices that start at multiples of 1024."""
         # A few contexts may have many extensions to page in, so slices are smaller on disk.
         pieces = 256 if self.scratch.has_maps else 16 * self.threads
         size = min(_SLICE, (count // pieces // _SLICE_UNIT + 1) * _SLICE_UNIT)

@@ -3,8 +3,7 @@
 import html
 from functools import cached_property
 
-from nextword.corpus import Cleaning, Reading
-from nextword.corpus.overwriting import open_inputs
+from nextword.corpus import Cleaning, Reading, open_corpus
 from nextword.execution.resources import Resources
 from nextword.exploration.figures import gather_figures
 from nextword.exploration.frequencies import Figures
@@ -72,7 +71,7 @@ def explore(arguments: ExploreArguments) -> Report:
     inputs, output, tables = arguments.inputs, arguments.output, arguments.tables
     outputs = [] if output is None else [Output(output, Kind.REPORT)]
     outputs += [] if tables is None else table_outputs(tables).values()
-    corpus = open_inputs(inputs, reading, cleaning, outputs)
+    corpus = open_corpus(inputs, reading, cleaning, outputs)
     with resources.open_workspace() as workspace:
         study = study_corpus(corpus, chosen, reading.seed, workspace)
         figures = gather_figures(study, inputs, reading, cleaning)

@@ -3,8 +3,7 @@
 import sys
 from contextlib import ExitStack
 
-from nextword.corpus import Cleaning, Corpus, Reading
-from nextword.corpus.overwriting import open_inputs
+from nextword.corpus import Cleaning, Corpus, Reading, open_corpus
 from nextword.counting.holdout import check_holdout, split_block
 from nextword.errors import NextwordError
 from nextword.file_kinds import Kind
@@ -27,7 +26,7 @@ def export_text(arguments: CleanArguments) -> tuple[Corpus, int, int]:
     if bool(holdout) != bool(holdout_output):
         raise NextwordError("Give --holdout and --holdout-output together.")
     outputs = [Output(path, Kind.TEXT) for path in (output, holdout_output) if path]
-    corpus = open_inputs(arguments.inputs, reading, cleaning, outputs)
+    corpus = open_corpus(arguments.inputs, reading, cleaning, outputs)
     lines = [0, 0]
     with ExitStack() as stack:
         # Each file has a stack of its own, so that one failed rename does not discard the other.

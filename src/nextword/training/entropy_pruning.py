@@ -38,7 +38,7 @@ SEEN_ONCE_WEIGHT = 0.05
 TIE_BREAK = 1e-3
 
 
-def pruning_scores(counted: Counted, workspace: Workspace) -> list[Floats]:
+def pruning_scores(counted: Counted) -> list[Floats]:
     """Return a score for each n-gram: how much the model would lose without it.
 
         score = count(context) * relative_entropy * P(word | context) ** LIKELIHOOD_POWER
@@ -46,12 +46,12 @@ def pruning_scores(counted: Counted, workspace: Workspace) -> list[Floats]:
     The two weights above lower it. An n-gram then gets at least the score of every longer one that
     has it as context or suffix, so that no threshold keeps an n-gram without those two.
     """
-    plain = unadjusted(counted.levels)
+    plain, workspace = unadjusted(counted).levels, counted.workspace
     levels = [
         replace(level, counts_of_counts=original.counts_of_counts)
         for level, original in zip(plain, counted.levels, strict=True)
     ]
-    tables = kneser_ney(levels, counted.suffixes, workspace)
+    tables = kneser_ney(replace(counted, levels=levels))
     is_word = are_words(counted.vocabulary.words)
     scores = [workspace.zeros(len(level.words), np.float32) for level in levels]
     for depth in range(len(levels) - 1, 0, -1):
@@ -72,16 +72,13 @@ def pruning_scores(counted: Counted, workspace: Workspace) -> list[Floats]:
     return scores
 
 
-def prune_below(
-    levels: Sequence[CountedLevel], scores: Sequence[Floats], threshold: float, workspace: Workspace
-) -> tuple[list[CountedLevel], list[Ids]]:
-    """Return the n-grams that score `threshold` or more, and their suffix links."""
-    longer = [*scores[1:], scores[0][:0]]
+def prune_below(counted: Counted, scores: Sequence[Floats], threshold: float) -> Counted:
+    """Return the counts of the n-grams that score `threshold` or more."""
+    longer, workspace = [*scores[1:], scores[0][:0]], counted.workspace
+    levels = zip(counted.levels, unadjusted(counted).levels, scores, longer, strict=True)
     pruned = [
         _keep(level, plain.totals, own, extensions, threshold, workspace)
-        for level, plain, own, extensions in zip(
-            levels, unadjusted(levels), scores, longer, strict=True
-        )
+        for level, plain, own, extensions in levels
     ]
     suffixes = link_suffixes(pruned, workspace)
     # A suffix's adjusted count starts as its plain count. Each kept n-gram that ends with it takes
@@ -93,7 +90,7 @@ def prune_below(
     for contexts, level in pairwise(pruned):
         job = partial(_lower_totals, contexts.starts, contexts.totals, level.counts, level.adjusted)
         workspace.run_in_slices(job, len(contexts.words))
-    return pruned, suffixes
+    return replace(counted, levels=pruned, suffixes=suffixes)
 
 
 def _keep(

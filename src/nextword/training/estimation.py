@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from nextword.model.vocabulary import pack_vocabulary
 from nextword.training.counted import Counted
 from nextword.training.entropy_pruning import prune_below, pruning_scores
 from nextword.training.options import Options
-from nextword.training.smoothing.methods import METHODS, Smoother
+from nextword.training.smoothing.methods import METHODS
 
 _THRESHOLDS = 200_000
 _CLOSE_ENOUGH = 0.001
@@ -25,21 +25,23 @@ _SECANT_TRIES = 6
 
 def estimate(counted: Counted, options: Options) -> ModelContents:
     """The counts are left as they are, so that another method can use them."""
-    smooth = METHODS[options.method].prepare(counted, options.method_parameter)
+    parameter, fit = options.method_parameter, METHODS[options.method].fit_parameter
+    if parameter is None and fit:
+        parameter = fit(counted)  # Once, and before any pruning by entropy.
     if options.max_bytes:
-        return _prune_to_size(counted, smooth, options)
-    return _smooth_and_pack(counted, smooth, options)
+        return _prune_to_size(counted, parameter, options)
+    return _smooth_and_pack(counted, parameter, options)
 
 
-def _smooth_and_pack(counted: Counted, smooth: Smoother, options: Options) -> ModelContents:
+def _smooth_and_pack(counted: Counted, parameter: Any, options: Options) -> ModelContents:
     text, vocabulary, workspace = counted.text, counted.vocabulary, counted.workspace
-    tables = smooth(counted.levels, counted.suffixes, workspace)
+    method = METHODS[options.method]
+    tables = method.smooth(counted) if parameter is None else method.smooth(counted, parameter)
     workspace.progress("Smoothing", 1)
     levels, arrays = pack_trie(tables, options.bits, workspace)
     del tables
     workspace.page_out()
     arrays |= pack_vocabulary(vocabulary.words, vocabulary.spellings, counted.case_exceptions)
-    method = METHODS[options.method]
     settings, corrections = pack_cleaner(text.corpus.cleaner)
     settings |= {
         "language": text.corpus.language,
@@ -56,22 +58,20 @@ def _smooth_and_pack(counted: Counted, smooth: Smoother, options: Options) -> Mo
     return ModelContents(settings | {"levels": levels}, arrays | corrections)
 
 
-def _prune_to_size(counted: Counted, smooth: Smoother, options: Options) -> ModelContents:
+def _prune_to_size(counted: Counted, parameter: Any, options: Options) -> ModelContents:
     """Search for the lowest pruning threshold whose model fits: by secant steps, then bisection.
 
     Every try is built and measured, so the result never rests on an estimate of its size.
     """
     workspace, limit = counted.workspace, options.ngram_bytes
-    scores = pruning_scores(counted, workspace)
+    scores = pruning_scores(counted)
     exception_scores = _exception_scores(counted, scores)
     thresholds, stride = _thresholds(scores, workspace)
 
     def attempt(step: int) -> tuple[ModelContents, int]:
-        threshold = thresholds[step]
-        levels, suffixes = prune_below(counted.levels, scores, threshold, workspace)
-        exceptions = counted.case_exceptions[exception_scores >= threshold]
-        kept = replace(counted, levels=levels, suffixes=suffixes, case_exceptions=exceptions)
-        contents = _smooth_and_pack(kept, smooth, options)
+        kept = prune_below(counted, scores, thresholds[step])
+        kept.case_exceptions = counted.case_exceptions[exception_scores >= thresholds[step]]
+        contents = _smooth_and_pack(kept, parameter, options)
         return contents, contents.size
 
     best, size = attempt(0)

@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.counting.counts import CountedLevel
-from nextword.execution.workspace import Workspace
 from nextword.model.tables import NEVER, Floats, Table
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import START
+from nextword.training.counted import Counted
 from nextword.training.smoothing.suffixes import copy_from_suffixes
 
 Parameters = NDArray[np.float64]
@@ -31,15 +30,13 @@ class Step(NamedTuple):
 
 
 def estimate_tables(
-    levels: Sequence[CountedLevel],
-    suffixes: Sequence[Ids],
-    workspace: Workspace,
-    *,
+    counted: Counted,
     unigrams: NDArray[np.float64],
     estimate: Callable[[Step, Parameters, int, int], None],
     parameters: Sequence[Parameters],
 ) -> list[Table]:
     """Run a kernel over ranges of contexts, on the adjusted counts and each order's parameters."""
+    levels, suffixes, workspace = counted.levels, counted.suffixes, counted.workspace
     probabilities = [unigrams.astype(np.float32)]
     backoffs = [workspace.zeros(len(level.words), np.float32) for level in levels]
     for depth in range(1, len(levels)):
@@ -62,20 +59,21 @@ def estimate_tables(
     ]
 
 
-def unadjusted(levels: Sequence[CountedLevel]) -> list[CountedLevel]:
-    """Return the levels with plain counts in place of Kneser-Ney's."""
-    # A token follows every use of a context, so its total equals its count. `START` is not counted.
-    first_totals = levels[0].counts.copy()
-    first_totals[START] = levels[0].totals[START]
-    return [
+def unadjusted(counted: Counted) -> Counted:
+    """Return the counts with plain ones in place of Kneser-Ney's adjusted ones."""
+    levels = [
         replace(
-            level,
-            adjusted=level.counts,
-            totals=level.counts if depth else first_totals,
-            counts_of_counts=level.counts_of_counts[[0, 0]],
+            one,
+            adjusted=one.counts,
+            totals=one.counts,
+            counts_of_counts=one.counts_of_counts[[0, 0]],
         )
-        for depth, level in enumerate(levels)
+        for one in counted.levels
     ]
+    # A token follows every use of a context, so its total equals its count. `START` is not counted.
+    levels[0].totals = levels[0].counts.copy()
+    levels[0].totals[START] = counted.levels[0].totals[START]
+    return replace(counted, levels=levels)
 
 
 def frequencies(counts: Ids) -> NDArray[np.float64]:

@@ -6,16 +6,12 @@ A context's weight depends on its order and on how often it was seen. The probab
 n-gram goes to the order below, so a pruned model still sums to one.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.counting.counts import CountedLevel
-from nextword.execution.workspace import Workspace
 from nextword.kernels import inner_kernel, kernel
 from nextword.model.tables import Table
-from nextword.text.strings import Ids
+from nextword.training.counted import Counted
 from nextword.training.smoothing.common import (
     Parameters,
     Step,
@@ -29,23 +25,15 @@ BUCKETS = 20
 """Contexts seen 1, 2 to 3, 4 to 7 times and so on share a weight."""
 
 
-def interpolation(
-    levels: Sequence[CountedLevel],
-    suffixes: Sequence[Ids],
-    workspace: Workspace,
-    weights: NDArray[np.float64],
-) -> list[Table]:
-    """`weights` has a row for each order, and a column for each bucket."""
-    counts = levels[0].counts
-    weight = weights[0, buckets_of(counts.sum(dtype=np.int64, keepdims=True))]
-    return estimate_tables(
-        unadjusted(levels),
-        suffixes,
-        workspace,
-        unigrams=spread_the_rest(weight * frequencies(counts)),
-        estimate=_mix,
-        parameters=list(weights),
+def interpolation(counted: Counted, weight: float | Parameters) -> list[Table]:
+    """`weight` is one for all, or has a row for each order and a column for each bucket."""
+    counts, weights = (
+        counted.levels[0].counts,
+        np.full((len(counted.levels), BUCKETS), weight, float),
     )
+    first_weight = weights[0, buckets_of(counts.sum(dtype=np.int64, keepdims=True))]
+    unigrams = spread_the_rest(first_weight * frequencies(counts))
+    return estimate_tables(unadjusted(counted), unigrams, _mix, list(weights))
 
 
 @kernel

@@ -57,7 +57,7 @@ def cross_validated_weights(counted: Counted) -> NDArray[np.float64]:
 
 
 def _leave_lines_out(counted: Counted) -> Iterator[_Evidence]:
-    levels = unadjusted(counted.levels)
+    levels = unadjusted(counted).levels
     words, opens_line = _sample(counted)
     at = np.arange(len(words))
     folds = np.cumsum((at - np.maximum.accumulate(at * opens_line)) % _LONGEST_FOLD == 0)

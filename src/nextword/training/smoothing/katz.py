@@ -4,15 +4,12 @@ P(word | context) = ratio(count) * count / total(context)          if the n-gram
                   = backoff(context) * P(word | shorter context)   otherwise
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from nextword.counting.counts import CountedLevel
-from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
 from nextword.model.tables import Table
-from nextword.text.strings import Ids
+from nextword.training.counted import Counted
 from nextword.training.smoothing.common import (
     Parameters,
     Step,
@@ -22,28 +19,18 @@ from nextword.training.smoothing.common import (
     unadjusted,
 )
 
-DEFAULT_CUTOFF = 5
 FALLBACK_RATIOS = (1.0, 0.5, 1.0)
 # Below this, what the lower order leaves for unseen words is mostly rounding error.
 _LEAST_UNSEEN = 1e-5
 
 
-def katz(
-    levels: Sequence[CountedLevel],
-    suffixes: Sequence[Ids],
-    workspace: Workspace,
-    cutoff: int = DEFAULT_CUTOFF,
-) -> list[Table]:
-    levels = unadjusted(levels)
-    ratios = [good_turing_ratios(level, cutoff) for level in levels]
-    counts = levels[0].counts
+def katz(counted: Counted, cutoff: int = 5) -> list[Table]:
+    ratios = [good_turing_ratios(level, cutoff) for level in counted.levels]
+    counts = counted.levels[0].counts
     shares = frequencies(counts) * ratios[0][np.minimum(counts, len(ratios[0]) - 1)]
     if (shares == frequencies(counts)).all():
         shares = counts / (counts.sum(dtype=np.int64) + 1)
-    unigrams = spread_the_rest(shares)
-    return estimate_tables(
-        levels, suffixes, workspace, unigrams=unigrams, estimate=_back_off, parameters=ratios
-    )
+    return estimate_tables(unadjusted(counted), spread_the_rest(shares), _back_off, ratios)
 
 
 def good_turing_ratios(level: CountedLevel, cutoff: int) -> Parameters:

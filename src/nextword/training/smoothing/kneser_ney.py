@@ -8,35 +8,25 @@ The backoff weight is what the kept n-grams leave of 1. So it takes in the proba
 n-grams, as in KenLM, and a pruned model still sums to one.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from nextword.counting.counts import CountedLevel
-from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
 from nextword.model.tables import Table
-from nextword.text.strings import Ids
+from nextword.training.counted import Counted
 from nextword.training.smoothing.common import Parameters, Step, estimate_tables, spread_the_rest
 
 FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 
 
-def kneser_ney(
-    levels: Sequence[CountedLevel],
-    suffixes: Sequence[Ids],
-    workspace: Workspace,
-    discount: float | None = None,
-) -> list[Table]:
+def kneser_ney(counted: Counted, discount: float | None = None) -> list[Table]:
     """A `discount` is taken from every count alike, as in Kneser and Ney's own method."""
+    levels = counted.levels
     taken = [np.array([0.0, *[discount] * 3]) if discount else discounts(level) for level in levels]
     counts = levels[0].adjusted
     shares = (counts - taken[0][np.minimum(counts, 3)]) / counts.sum(dtype=np.int64)
-    unigrams = spread_the_rest(shares)
-    return estimate_tables(
-        levels, suffixes, workspace, unigrams=unigrams, estimate=_interpolate, parameters=taken
-    )
+    return estimate_tables(counted, spread_the_rest(shares), _interpolate, taken)
 
 
 def discounts(level: CountedLevel) -> NDArray[np.float64]:

@@ -4,15 +4,11 @@ A context's backoff weight is half the relative frequency of its rarest word, so
 shorter match can outrank one of a longer match.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from nextword.counting.counts import CountedLevel
-from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
 from nextword.model.tables import Table
-from nextword.text.strings import Ids
+from nextword.training.counted import Counted
 from nextword.training.smoothing.common import (
     Parameters,
     Step,
@@ -25,16 +21,10 @@ from nextword.training.smoothing.common import (
 _MARGIN = 0.5
 
 
-def plain_backoff(
-    levels: Sequence[CountedLevel], suffixes: Sequence[Ids], workspace: Workspace
-) -> list[Table]:
+def plain_backoff(counted: Counted) -> list[Table]:
+    unigrams, parameters = frequencies(counted.levels[0].counts), np.array([_MARGIN], float)
     return estimate_tables(
-        unadjusted(levels),
-        suffixes,
-        workspace,
-        unigrams=frequencies(levels[0].counts),
-        estimate=_score,
-        parameters=[np.array([_MARGIN])] * len(levels),
+        unadjusted(counted), unigrams, _score, [parameters] * len(counted.levels)
     )
 
 

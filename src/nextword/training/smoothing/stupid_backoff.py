@@ -6,15 +6,11 @@ The results are scores, not probabilities. A context that was never seen is skip
 factor, which would lower every word alike.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from nextword.counting.counts import CountedLevel
-from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
 from nextword.model.tables import Table
-from nextword.text.strings import Ids
+from nextword.training.counted import Counted
 from nextword.training.smoothing.common import (
     Parameters,
     Step,
@@ -23,22 +19,11 @@ from nextword.training.smoothing.common import (
     unadjusted,
 )
 
-DEFAULT_ALPHA = 0.4
 
-
-def stupid_backoff(
-    levels: Sequence[CountedLevel],
-    suffixes: Sequence[Ids],
-    workspace: Workspace,
-    alpha: float = DEFAULT_ALPHA,
-) -> list[Table]:
+def stupid_backoff(counted: Counted, alpha: float = 0.4) -> list[Table]:
+    unigrams, parameters = frequencies(counted.levels[0].counts), np.array([alpha], float)
     return estimate_tables(
-        unadjusted(levels),
-        suffixes,
-        workspace,
-        unigrams=frequencies(levels[0].counts),
-        estimate=_score,
-        parameters=[np.array([alpha], float)] * len(levels),
+        unadjusted(counted), unigrams, _score, [parameters] * len(counted.levels)
     )
 
 

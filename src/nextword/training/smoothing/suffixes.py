@@ -6,10 +6,10 @@ another partition. It extends the suffix of the n-gram's context, so one short s
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 
+from nextword.counting.counts import CountedLevel
 from nextword.errors import NextwordError
 from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
@@ -22,12 +22,7 @@ class MissingSuffixError(NextwordError):
         return "The counts contradict each other. Make the count files again with `nextword count`."
 
 
-class NgramLevel(Protocol):
-    words: Ids
-    starts: Positions
-
-
-def link_suffixes(levels: Sequence[NgramLevel], workspace: Workspace) -> list[Ids]:
+def link_suffixes(levels: Sequence[CountedLevel], workspace: Workspace) -> list[Ids]:
     """Return the position of each n-gram's suffix, for each level. The first has none."""
     suffixes = [np.empty(0, np.uint32), *(level.words for level in levels[1:2])]
     for shorter, contexts, level in zip(levels, levels[1:], levels[2:], strict=False):

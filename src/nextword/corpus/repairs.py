@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.kernels import inner_kernel, kernel
+from nextword.text.characters import code_point_at
 
 _STRIDE = 8192
 _CONTEXT = 2000
@@ -191,20 +192,10 @@ def _is_suspect(text: NDArray[np.uint8], position: int, pairs: NDArray[np.uint8]
         return False
     if text[position] < 0x80:
         return bool(ord("A") <= text[position + 1] <= ord("z") or text[position + 1] == ord("/"))
-    code, length = _code_point(text, position)
+    code, length = code_point_at(text, position)
     if code < 0xA0 or code == 0xFEFF:
         return True
     if code >= pairs.shape[1] or not pairs[0, code]:
         return False
-    following, _ = _code_point(text, position + length)
+    following, _ = code_point_at(text, position + length)
     return bool(following < pairs.shape[1] and pairs[0, code] & pairs[1, following])
-
-
-@inner_kernel
-def _code_point(text: NDArray[np.uint8], position: int) -> tuple[int, int]:
-    lead = int(text[position])
-    length = 1 if lead < 0x80 else 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
-    code = lead if length == 1 else lead & (0x7F >> length)
-    for index in range(position + 1, position + length):
-        code = code << 6 | int(text[index]) & 0x3F
-    return code, length

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from nextword.exploration.frequencies import Figures, share
-from nextword.exploration.wording import counted, file_size, language_name, listing, number, percent
+from nextword.exploration.wording import counted, file_size, listing, number, percent
+from nextword.text.language_names import language_name
 
 Finding = tuple[str, str] | None
 

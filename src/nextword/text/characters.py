@@ -73,12 +73,21 @@ def character_at(text: Bytes, at: int) -> tuple[int, int]:
 
 
 @inner_kernel
-def _wide_character_at(text: Bytes, at: int) -> tuple[int, int]:
-    lead = text[at]
+def code_point_at(text: Bytes, at: int) -> tuple[int, int]:
+    """Return the code point of a UTF-8 character, and its length in bytes."""
+    lead = int(text[at])
+    if lead < 0x80:
+        return lead, 1
     length = min(2 + (lead >= 0xE0) + (lead >= 0xF0), len(text) - at)
     code = lead & (0x7F >> length)
     for following in range(at + 1, at + length):
-        code = code << 6 | text[following] & 0x3F
+        code = code << 6 | int(text[following]) & 0x3F
+    return code, length
+
+
+@inner_kernel
+def _wide_character_at(text: Bytes, at: int) -> tuple[int, int]:
+    code, length = code_point_at(text, at)
     if code < _TABLED:
         return _KINDS[code], length
     return (LOWER if code <= _LAST_IDEOGRAPH else SPACE), length

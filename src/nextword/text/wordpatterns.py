@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.kernels import inner_kernel, kernel
-from nextword.text.characters import Bytes, encode
+from nextword.text.characters import Bytes, code_point_at, encode
 from nextword.text.phrases import DIGITS_AS_LETTERS
 from nextword.text.strings import Strings
 
@@ -102,12 +102,8 @@ def _read_runs(
     runs[0], doubled[0] = _EDGE, 0
     last = digits = code = 0
     while code != _NEWLINE:
-        code = text[np.uint64(at)]
-        at += 1
-        if code >= 0xE0:
-            code, at = _TWO_BYTE_CHARACTERS - 1, at + 2 + (code >= 0xF0)
-        elif code >= 0x80:
-            code, at = (code & 0x1F) << 6 | text[at] & 0x3F, at + 1
+        code, length = code_point_at(text, at)
+        code, at = min(code, _TWO_BYTE_CHARACTERS - 1), at + length
         digits += (code >= _ZERO) & (code <= _NINE)
         symbol = symbols[np.uint64(row), np.uint64(code)]
         is_repeat = symbol == runs[np.uint64(last)]

@@ -2,28 +2,9 @@
 
 from nextword.prediction.phrases import continuation_tree
 from nextword.prediction.predictor import Predictor
+from nextword.text import language_names
 from nextword.text.offensive import has_offensive_list
 
-_LANGUAGES = {
-    "cs": "Czech",
-    "da": "Danish",
-    "de": "German",
-    "el": "Greek",
-    "en": "English",
-    "es": "Spanish",
-    "fi": "Finnish",
-    "fr": "French",
-    "hu": "Hungarian",
-    "it": "Italian",
-    "nl": "Dutch",
-    "no": "Norwegian",
-    "pl": "Polish",
-    "pt": "Portuguese",
-    "ru": "Russian",
-    "sv": "Swedish",
-    "tr": "Turkish",
-    "uk": "Ukrainian",
-}
 _EXAMPLES = {
     "de": ["Vielen Dank für ", "Ich freue mich ", "Guten Mor"],
     "en": ["Thank you so ", "At the end of ", "I am looking forw", "Let me "],
@@ -42,8 +23,7 @@ _DROPPED = {
 
 
 def language_name(predictor: Predictor) -> str:
-    code = predictor.model.language
-    return _LANGUAGES.get(code, code)
+    return language_names.language_name(predictor.model.language)
 
 
 def hint(predictor: Predictor) -> str:

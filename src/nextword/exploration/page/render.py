@@ -21,6 +21,7 @@ from nextword.exploration.sections.advice import COMFORTABLE_MB
 from nextword.exploration.sections.associations import CORRELATED_WORDS
 from nextword.exploration.sections.quality import STOCK_PHRASE_WORDS
 from nextword.shell import shell_command
+from nextword.text.language_names import language_name
 
 
 def render(figures: Figures, *, masked: bool) -> str:
@@ -36,9 +37,11 @@ def render(figures: Figures, *, masked: bool) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    formats = ("compact", "counted", "file_size", "language_name", "number", "percent")
+    formats = ("compact", "counted", "file_size", "number", "percent")
     environment.filters.update(
-        {name: getattr(wording, name) for name in formats}, shell=shell_command
+        {name: getattr(wording, name) for name in formats},
+        shell=shell_command,
+        language_name=language_name,
     )
     environment.filters["css_variable"] = css_variable
     environment.globals.update(

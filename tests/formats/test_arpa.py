@@ -3,6 +3,7 @@ import importlib
 import math
 import os
 import re
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -171,6 +172,28 @@ def test_kenlm_and_our_import_read_our_export(trained, tmp_path, options):
         ours = pytest.approx(scores(model, line), abs=1e-5)
         assert [score for score, _, _ in peer.full_scores(line)] == ours
         assert scores(again, line) == ours
+
+
+@pytest.mark.parametrize(("lang", "language"), [("fi", "fi"), ("mixed", "")])
+def test_an_export_keeps_its_language_even_against_its_words(everyday, tmp_path, lang, language):
+    lines = list(islice(nextword.generate(everyday), 300))
+    model = nextword.train(iter(lines), tmp_path / "a.nextword", lang=lang, ranker=False).model
+    nextword.export_arpa(model, tmp_path / "a.arpa.gz")
+    again = nextword.import_arpa(tmp_path / "a.arpa.gz", tmp_path / "b.nextword")
+    assert again.model.language == language
+    told = nextword.import_arpa(tmp_path / "a.arpa.gz", tmp_path / "b.nextword", lang="de")
+    assert told.model.language == "de"
+
+
+def test_the_language_of_another_toolkits_file_is_told_from_its_words(
+    trained, everyday, imported, tmp_path
+):
+    nextword.export_arpa(
+        trained(islice(nextword.generate(everyday), 300)).model, tmp_path / "a.arpa"
+    )
+    without_comments = re.sub(rb"(?m)^#.*\n", b"", (tmp_path / "a.arpa").read_bytes())
+    assert imported(without_comments).model.language == "en"
+    assert imported(ARPA).model.language == ""
 
 
 def test_export_does_not_overwrite_the_model(trained, tmp_path):

@@ -38,7 +38,10 @@ def import_(
     arpa: Annotated[Path, typer.Argument(help="An ARPA file, plain or compressed.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     bits: Annotated[int, typer.Option(**BITS.settings)] = 32,
-    lang: Annotated[str | None, typer.Option(help="Chooses the list of offensive words.")] = None,
+    lang: Annotated[
+        str | None,
+        typer.Option(help="Chooses the list of offensive words.", show_default="from the file"),
+    ] = None,
     encoding: Annotated[str | None, typer.Option(show_default="from the file")] = None,
 ) -> None:
     """Make a model from an ARPA file."""

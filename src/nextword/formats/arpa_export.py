@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from nextword.corpus.reading import MIXED
 from nextword.file_kinds import Kind
 from nextword.files import PathLike
 from nextword.kernels import inner_kernel, kernel
@@ -16,6 +17,7 @@ from nextword.text.characters import Bytes
 from nextword.text.strings import Ids, Strings
 
 SCORES_NOTE = b"# These values are scores: they order words, but do not sum to one.\n"
+LANGUAGE_NOTE = b"# nextword language: "
 _BATCH = 1 << 16
 _DECIMALS = 7
 _NUMBER_BYTES = 32
@@ -31,6 +33,7 @@ def export_arpa(model: Model, path: PathLike) -> None:
         compress = str(path).lower().endswith(".gz")
         packer = gzip.GzipFile("", "wb", 1, file, mtime=0) if compress else nullcontext(file)
         with packer as target:
+            target.write(LANGUAGE_NOTE + f"{model.language or MIXED}\n".encode())
             target.write(b"" if model.normalised else SCORES_NOTE)
             _write(tables, model.vocabulary.words, target)  # type: ignore[arg-type]
 

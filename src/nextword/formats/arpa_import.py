@@ -9,6 +9,7 @@ import numpy as np
 from nextword.corpus import Reading
 from nextword.corpus.decoding import HEAD_SIZE, decode, guess_encoding
 from nextword.corpus.lines import BLOCK_SIZE
+from nextword.corpus.reading import MIXED
 from nextword.corpus.streams import LocalFile
 from nextword.errors import NextwordError
 from nextword.file_kinds import Kind
@@ -22,8 +23,11 @@ from nextword.model.vocabulary import pack_vocabulary
 from nextword.outputs import Output
 from nextword.prediction.predictor import Predictor
 from nextword.text.characters import fold, tidy
+from nextword.text.language import language_of
 from nextword.text.strings import Ids, Positions, Strings
 from nextword.text.tokenizer import END, MARKERS, NUMBER, START, UNKNOWN
+
+_SAMPLE_WORDS = 3000
 
 
 def import_arpa(
@@ -36,7 +40,8 @@ def import_arpa(
 ) -> Predictor:
     """Convert an ARPA file, plain or compressed, write the model to `output`, and open it.
 
-    Words are matched without case, so n-grams that differ only in case are merged.
+    Words are matched without case, so n-grams that differ only in case are merged. Without
+    `lang`, the language is the one that our export wrote, or else is told from the words.
     """
     check_bits_option(bits)
     Output(output, Kind.MODEL).check([arpa])
@@ -49,8 +54,9 @@ def import_arpa(
     del orders
     tables = _tables(merged, words, reader.name)
     levels, arrays = pack_trie(tables, bits)
+    language = reading.language or reader.language or _guess_language(words, tables[0])
     settings = {
-        "language": reading.language,
+        "language": "" if language == MIXED else language,
         "method": "imported",
         "normalised": reader.normalised,
         "bits": bits,
@@ -68,6 +74,15 @@ def _blocks(path: PathLike, reading: Reading) -> Iterator[bytes]:
     with stream.open() as file:
         chunks = iter(lambda: file.read(BLOCK_SIZE), b"")
         yield from decode(chunks, stream.name, encoding, strict=True, repairs=Counter())
+
+
+def _guess_language(words: Strings, unigrams: Table) -> str:
+    """Judge a text drawn from the unigrams, since it is frequent words that tell a language."""
+    weights = 10.0 ** unigrams.probabilities[len(MARKERS) :].astype(float)
+    if not len(weights):
+        return ""
+    drawn = np.random.default_rng(0).choice(len(weights), _SAMPLE_WORDS, p=weights / weights.sum())
+    return language_of(" ".join(words.take(len(MARKERS) + drawn).tolist()))
 
 
 def _vocabulary(written: list[str], unigrams: Entries) -> tuple[Strings, Strings, Ids]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword.errors import NextwordError
-from nextword.formats.arpa_export import SCORES_NOTE
+from nextword.formats.arpa_export import LANGUAGE_NOTE, SCORES_NOTE
 from nextword.model.tables import MAX_ORDER, NEVER, Floats
 from nextword.text.characters import Bytes
 from nextword.text.strings import Ids, Positions, Strings, number_spans
@@ -16,6 +16,7 @@ from nextword.text.strings import Ids, Positions, Strings, number_spans
 _HEADING = re.compile(rb"(?m)^[ \t]*\\(data|end|\d{1,3}-grams:)\\?[ \t]*\n")
 _COUNT = re.compile(rb"ngram\s+(\d{1,3})\s*=\s*(\d{1,18})")
 _IRSTLM_MARK = re.compile(rb"(?m)^iARPA[ \t]*$")
+_LANGUAGE = re.compile(rb"(?m)^%s([a-z]{2,5})[ \t]*$" % LANGUAGE_NOTE)
 _BLANKS = np.isin(np.arange(256), list(b" \t\n"))
 
 
@@ -33,6 +34,8 @@ class ArpaReader:
     name: str
     words: dict[str, int] = field(default_factory=dict)
     normalised: bool = True
+    language: str = ""
+    """As our own export names it."""
     _declared: dict[int, int] = field(default_factory=dict)
     _pieces: list[list[Entries]] = field(default_factory=list)
     _section: bytes = b""
@@ -72,6 +75,8 @@ class ArpaReader:
                     "Convert it first: compile-lm --text=yes FILE NEW.arpa"
                 )
             self.normalised &= SCORES_NOTE not in body
+            if named := _LANGUAGE.search(body):
+                self.language = named[1].decode()
         elif self._section == b"data":
             self._declared |= {int(order): int(count) for order, count in _COUNT.findall(body)}
         elif self._section.endswith(b":"):

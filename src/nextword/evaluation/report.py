@@ -58,7 +58,11 @@ def evaluate(
     keystrokes: bool = True,
     progress: Progress = silent,
 ) -> Figures:
-    """Return the figures of each input under `files`, and their plain average under `mean`."""
+    """Return the figures of each input under `files`, and their plain average under `mean`.
+
+    >>> nextword.evaluate(predictor, iter(["thank you for the help"]))["mean"]["targets"]
+    5
+    """
     corpus = open_corpus(inputs, reading)
     scores = [
         score_lines(predictor, source.name, _batches(source, progress), keystrokes=keystrokes)

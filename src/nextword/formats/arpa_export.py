@@ -25,7 +25,10 @@ _TAB, _NEWLINE, _SPACE, _MINUS, _POINT, _ZERO = b"\t\n -.0"
 
 
 def export_arpa(model: Model, path: PathLike) -> None:
-    """Write the model's folded tokens and stored values. A name ending in .gz is compressed."""
+    """Write the model's folded tokens and stored values. A name ending in .gz is compressed.
+
+    >>> nextword.export_arpa(predictor.model, "model.arpa")
+    """
     output = Output(path, Kind.ARPA)
     output.check([model.file.name])
     tables = model.tables()

@@ -42,6 +42,10 @@ def import_arpa(
 
     Words are matched without case, so n-grams that differ only in case are merged. Without
     `lang`, the language is the one that our export wrote, or else is told from the words.
+
+    >>> nextword.export_arpa(nextword.train("notes.txt", "notes.nextword").model, "notes.arpa")
+    >>> nextword.import_arpa("notes.arpa", "again.nextword").model.language
+    'en'
     """
     check_bits_option(bits)
     Output(output, Kind.MODEL).check([arpa])

@@ -36,6 +36,9 @@ def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterat
     """Yield lines sampled from the model, without end. Each begins with `prompt`.
 
     Lines hold only words that the predictor may offer where they stand, and plain punctuation.
+
+    >>> next(nextword.generate(predictor, prompt="I think")).startswith("I think")
+    True
     """
     if seed < 0:
         raise NextwordError(f"The seed must be 0 or more, not {seed}.")

@@ -25,7 +25,24 @@ MAX_LESSON_CHARACTERS = 5_000_000
 
 
 class Session(Suggester):
-    """Made by `Predictor.session`. It answers as a predictor does, with the user's words too."""
+    """Made by `Predictor.session`. It answers as a predictor does, with the user's words too.
+
+    >>> session = predictor.session("words.db")
+    >>> session.learn("see you at the lake")
+    >>> session.add("Zyxt")
+    >>> session.suggest("hello Zyx")[0].word
+    'Zyxt'
+    >>> session.block("tomorrow")
+    >>> session.forget("tomorrow")
+    True
+    >>> "Zyxt" in session.export()
+    True
+    >>> session.paused = True
+    >>> session.wipe()
+    >>> session.words()
+    []
+    >>> session.close()
+    """
 
     def __init__(
         self,

@@ -41,7 +41,11 @@ class Suggester:
         return self.source.is_slow
 
     def without_neural(self) -> Self:
-        """Return a twin that leaves out the slow sources, and so answers at once."""
+        """Return a twin that leaves out the slow sources, and so answers at once.
+
+        >>> predictor.without_neural().is_slow
+        False
+        """
         if not self.is_slow:
             return self
         twin = copy.copy(self)

@@ -10,8 +10,8 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from nextword.options.arguments import INPUTS
 from nextword.options.declaring import Help, OptionGroup, set_parameters
+from nextword.options.text import INPUTS
 
 InputPaths = Annotated[list[str], typer.Argument(**INPUTS.settings)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

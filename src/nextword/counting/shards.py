@@ -92,7 +92,7 @@ def tokenize_block(block: bytes) -> Shard:
 @kernel
 def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Ids, Ids, int]:
     """Return the span of each token's form, its place in the block, its flags, and the words."""
-    # Room for a token per byte costs nothing: memory that is never touched is never taken.
+    # Allocating a token per byte costs nothing: pages that are never touched take no memory.
     starts, stops = np.empty(len(text), np.int64), np.empty(len(text), np.int64)
     places, flags = np.empty(len(text), np.uint32), np.empty(len(text), np.uint32)
     count = len(markers) - 1

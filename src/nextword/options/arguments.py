@@ -8,14 +8,7 @@ from nextword.files import Inputs, PathLike
 from nextword.options.declaring import Help, OptionGroup
 from nextword.options.model import HOLDOUT, ORDER, ModelOptions
 from nextword.options.resources import MemoryOptions, ResourceOptions, RunOptions
-from nextword.options.text import CleaningOptions, ReadingOptions
-
-INPUTS = Help(
-    "Files, folders, globs, archives, URLs, or - for standard input.",
-    parse_as=list[str],
-    metavar="INPUT...",
-    show_default=False,
-)
+from nextword.options.text import INPUTS, CleaningOptions, ReadingOptions
 
 
 def _output(what: str, default: str | bool = False) -> Help:

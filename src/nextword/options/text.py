@@ -7,6 +7,12 @@ from typing import Annotated
 from nextword.files import PathLike
 from nextword.options.declaring import Help, OptionGroup
 
+INPUTS = Help(
+    "Files, folders, globs, archives, URLs, or - for standard input.",
+    parse_as=list[str],
+    metavar="INPUT...",
+    show_default=False,
+)
 _reading = partial(Help, rich_help_panel="Reading")
 _detected = partial(_reading, show_default="from the file")
 _sampling = partial(Help, rich_help_panel="Sampling")

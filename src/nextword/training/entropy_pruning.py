@@ -28,6 +28,7 @@ from nextword.training.smoothing.common import unadjusted
 from nextword.training.smoothing.kneser_ney import kneser_ney
 from nextword.training.smoothing.suffixes import copy_from_suffixes, link_suffixes
 
+# To measure a change to these weights, run `python -m benchmarks.small_models`.
 # Only likely words are ever shown, so entropy is weighted by this power of the probability. More
 # of it helps next words and hurts completions.
 LIKELIHOOD_POWER = 0.3

@@ -33,7 +33,9 @@ class Session(Suggester):
     >>> session.suggest("hello Zyx")[0].word
     'Zyxt'
     >>> session.block("tomorrow")
-    >>> session.forget("tomorrow")
+    >>> session.unblock("tomorrow")
+    True
+    >>> session.forget("lake")
     True
     >>> "Zyxt" in session.export()
     True

@@ -30,6 +30,8 @@ from nextword.text.tokenizer import UNKNOWN
 
 UNFINISHED, UNFINISHED_DECAY, LEAST_UNFINISHED = 1.0, 0.25, 0.03
 """For a word of which the typed letters are only the start: see `unfinished_weight`."""
+LONGER = 0.87
+"""For each letter past the first by which a word is longer than what was typed."""
 UNLISTED = 0.1
 """For a word in small letters that the language's lexicon lacks."""
 NAME = 0.3
@@ -112,6 +114,7 @@ class NoisyChannel:
         is_small, found = cursor.typed.islower(), []
         for weight, likelihood, number, shape in scored.tolist():
             word = self._ngrams.spell(number, shape)
+            weight *= LONGER ** max(len(word) - len(cursor.typed) - 1, 0)
             if not word.islower():
                 weight *= NAME if is_small and has_lexicon(language) else 1.0
             elif has_lexicon(language) and word not in lexicon(language):

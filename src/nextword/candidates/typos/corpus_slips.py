@@ -1,6 +1,7 @@
 """The misspellings that a model learned from its corpus, and offering the right words instead.
 
-A word x of the vocabulary is a misspelling of w if the lexicon has w and not x, and
+A word x of the vocabulary is a misspelling of w if x is in small letters and not in the lexicon, w
+is in the lexicon or a common name, and
 
     P(w) * P(x | w) >= LEAST_ODDS[length of x] * P(x)
 
@@ -26,7 +27,7 @@ LEAST_ODDS = {2: 1.0, 3: 1.0, 4: 1.0, 5: 0.3, 6: 0.15, 7: 0.05, 8: 0.01}
 """By length: a short word is often near another by chance, and a long one hardly ever.
 Swapped letters seldom make a word either, so they count as the greatest length."""
 LEAST_LIKELIHOOD = 0.004
-"""P(x | w). A misspelling that spreads is one that is easily made."""
+"""P(x | w). A misspelling that spreads is easily made, unless the word is long."""
 LEAST_RATIO = 0.9
 """P(w) / P(x). It is this low because smoothing counts contexts, not sightings."""
 FUNCTION_WORD = 1e-3
@@ -34,9 +35,9 @@ FUNCTION_WORD = 1e-3
 
 _INFLECTED_LETTERS = 4
 _UNAIDED_LETTERS, _UNAIDED_RATIO, _UNAIDED_LIKELIHOOD, _DIGRAPH_RATIO = 6, 30.0, 0.009, 3.0
-_UNAIDED_PREFIX = 3
+_UNAIDED_PREFIX = 2
 _COMMON_WORD, _COMMON_AVERAGE_WORDS = 3e-4, 20
-_PHRASE_RATIO = 0.4
+_COMMON_NAME, _PHRASE_RATIO = 3e-5, 0.4
 _ENDINGS = frozenset(("s", "es", "d", "ed", "r", "er", "y", "ish", "'s"))
 _HISTORIES = np.array([[UNKNOWN], [START]], np.uint32)
 """Smoothing understates a set phrase after an unknown word, but not at the start of a line."""
@@ -47,6 +48,11 @@ _SPELLED_OUT = str.maketrans(DIGRAPHS)
 def is_stretched(folded: str) -> bool:
     """Tell whether a letter is repeated for emphasis, as in `sooo` but not in `suppport`."""
     return bool(_STRETCHED.search(folded))
+
+
+def _outline(word: str) -> str:
+    """Return the letters that a misspelling must share with its word, if there is no lexicon."""
+    return word[0] + word[-_INFLECTED_LETTERS:]
 
 
 class CorpusSlips:
@@ -69,8 +75,7 @@ class CorpusSlips:
             return word
         if word not in self._wrong:
             # Capitals mark a name, which may be spelled in any way.
-            is_sure = not word.islower() or word in lexicon(self._language)
-            meant = None if is_sure else self._meant(fold(word))
+            meant = self._meant(fold(word)) if word.islower() and self._is_suspect(word) else None
             if meant is None:
                 self.right.add(word)
                 return word
@@ -83,6 +88,18 @@ class CorpusSlips:
             return folded.startswith(other) and folded[len(other) :] in _ENDINGS
         is_edit = likelihood < ONLY_MARKS and sorted(folded) != sorted(other)
         return is_edit and folded[-_INFLECTED_LETTERS:] != other[-_INFLECTED_LETTERS:]
+
+    def _is_suspect(self, word: str) -> bool:
+        """Rule out most words at a glance, which saves a search for each."""
+        if has_lexicon(self._language):
+            return word not in lexicon(self._language)
+        return _outline(word) in self._common_outlines or word in self._speller.unmarked
+
+    @functools.cached_property
+    def _common_outlines(self) -> frozenset[str]:
+        # No word is much rarer than a quarter of the average one.
+        words = self._speller.words_above(_UNAIDED_RATIO * self._speller.average_word / 4)
+        return frozenset(_outline(word) for word in words if len(word) >= _UNAIDED_LETTERS - 1)
 
     def _meant(self, folded: str) -> str | None:
         speller, number = self._speller, self._speller.id_of(folded)
@@ -114,14 +131,23 @@ class CorpusSlips:
             return (
                 ratio * likelihood >= LEAST_ODDS[length]
                 and ratio >= LEAST_RATIO
-                and likelihood >= LEAST_LIKELIHOOD
-                and other in lexicon(self._language)
+                and (likelihood >= LEAST_LIKELIHOOD or len(folded) >= max(LEAST_ODDS))
+                and self._is_well_spelled(other)
             )
         return (
             len(folded) >= _UNAIDED_LETTERS
             and ratio >= _UNAIDED_RATIO
             and _UNAIDED_LIKELIHOOD <= likelihood < ONLY_MARKS
         )
+
+    def _is_well_spelled(self, folded: str) -> bool:
+        """Tell whether a word is the lexicon's, or a long and common name such as `Wednesday`."""
+        word = self._speller.id_of(folded)
+        spelling = self._ngrams.spell(word, 0)
+        if spelling.islower() or spelling.startswith("I'"):
+            return folded in lexicon(self._language)
+        is_common = self._speller.probability(word, word + 1) > _COMMON_NAME
+        return is_common and len(folded) >= max(LEAST_ODDS)
 
     def _run_together(self, folded: str, own: float) -> str | None:
         """Return the commoner phrase with a function word, such as `a lot`."""
@@ -146,7 +172,7 @@ class RightSpellings(Rescorer):
     def __init__(self, below: CandidateSource, engine: Engine) -> None:
         super().__init__(below)
         self._slips = engine.shared(CorpusSlips)
-        # Without a lexicon each new word costs a search, and slips hardly fit a short prefix.
+        # Without a lexicon, tables are built first, for which a single `predict` should not wait.
         self._shortest_prefix = 0 if has_lexicon(engine.model.language) else _UNAIDED_PREFIX
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:

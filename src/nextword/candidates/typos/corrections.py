@@ -22,10 +22,12 @@ MOST_CORRECTIONS = 6
 
 RARE_PREFIX = 4e-5
 """Above this unigram probability, a large model takes a prefix as it is, and saves the search."""
-LEAST_ODDS = 0.01
+LEAST_ODDS = 0.02
 """A reading that is less likely than this beside the exact one, out of context, is not followed."""
 SLIP_ODDS = 2.0
 """How much likelier a slip is than usual, given that the typed letters begin no common word."""
+ON_TRACK_ODDS = 0.4
+"""The same if they begin a rare word, and a lexicon has kept misspellings out of the exact ones."""
 RUNNER_UP = 0.05
 """For an edit beside a word that lacks only an accent or an apostrophe; and for the edits after the
 best one, where they would crowd out exact completions."""
@@ -62,19 +64,21 @@ class Corrections(Rescorer):
         is_doubted = is_rare or lacks_marks or prior < _AVERAGE_WORDS * speller.average_word
         if not (is_doubted or cursor.follows_rare_word):
             return exact
-        found = []
+        trust, found = self._trust(cursor, is_rare) if prior else 0.0, []
+        is_on_track = trust >= 1 and bool(exact) and fold(exact[0][0]).startswith(fold(typed))
+        odds = ON_TRACK_ODDS if is_on_track and has_lexicon(self._model.language) else SLIP_ODDS
         if is_doubted:
-            least, edits = min(prior, RARE_PREFIX) * LEAST_ODDS, is_rare or not lacks_marks
+            least, edits = min(prior, RARE_PREFIX) * LEAST_ODDS / odds, is_rare or not lacks_marks
             found = self._channel.corrections(cursor, self._own_words, least, edits=edits)
         if joined := joined_word(self._engine, cursor):
             found = sorted([*found, joined], key=attrgetter("weight"), reverse=True)
         if not found:
             return exact
-        exact_mass = self._ngrams.word_mass(cursor) * self._trust(cursor, is_rare) if prior else 0.0
+        exact_mass = self._ngrams.word_mass(cursor) * trust
         if self._own_words:
             exact_mass += self._own_words.prefix_mass(fold(typed))
-        is_crowded = exact_mass > 0 and bool(exact) and fold(exact[0][0]).startswith(fold(typed))
-        weights = self._weights(found, lacks_marks, is_crowded)
+        first_odds = odds * RUNNER_UP if lacks_marks else odds
+        weights = self._weights(found, first_odds, odds * RUNNER_UP if is_on_track else first_odds)
         if not (is_rare or lacks_marks):
             weights = {word: weight for word, weight in weights.items() if weight > exact_mass}
         return _merged(exact, exact_mass, weights)[:count] if weights else exact
@@ -93,13 +97,13 @@ class Corrections(Rescorer):
         return UNLISTED_AS_TYPED if itself > longer and cursor.typed.islower() else 1.0
 
     def _weights(
-        self, found: list[Correction], lacks_marks: bool, is_crowded: bool
+        self, found: list[Correction], first_odds: float, later_odds: float
     ) -> dict[str, float]:
+        """Return the best corrections that are spelled right, each edit's weight times its odds."""
         weights: dict[str, float] = {}
         for word, weight, likelihood in found:
             if likelihood < ONLY_MARKS:
-                is_runner_up = lacks_marks or (weights and is_crowded)
-                weight *= SLIP_ODDS * (RUNNER_UP if is_runner_up else 1.0)
+                weight *= later_odds if weights else first_odds
             if self._slips.right_spelling(word) == word:
                 weights.setdefault(word, weight)
             if len(weights) == MOST_CORRECTIONS:

@@ -16,7 +16,7 @@ from nextword.experiments import charts
 from nextword.file_kinds import Kind, kind_of
 from nextword.outputs import Output
 from nextword.personal.dictionary import Dictionary
-from nextword.web.feedback import Counts, FeedbackLog
+from nextword.web.feedback import FeedbackLog, VisitReport
 from nextword.web.site import Site
 
 TEXT = "the red fox runs, and runs\nthe red hen sits, and sits\n" * 20
@@ -85,7 +85,7 @@ def originals(tmp_path_factory):
         (folder / "me.json").write_text(dictionary.export())
     with closing(sqlite3.connect(folder / "other.db")) as database:
         database.execute("CREATE TABLE notes (note)")
-    FeedbackLog(folder / "feedback.jsonl").write("visit", "en", Counts())
+    FeedbackLog(folder / "feedback.jsonl").write("visit", "en", VisitReport())
     for suffix in ("png", "svg", "pdf"):
         charts._save(Figure((1, 1)), folder / f"chart.{suffix}")
         Figure((1, 1)).savefig(folder / f"plot.{suffix}")

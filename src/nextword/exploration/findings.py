@@ -7,8 +7,8 @@ one line, or on a lead that another sample could overturn.
 import math
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
 
+from nextword.evaluation.estimates import Estimate
 from nextword.exploration.frequencies import Figures, share
 from nextword.exploration.wording import counted, file_size, listing, number, percent
 from nextword.text.language_names import language_name
@@ -23,11 +23,6 @@ _BOILERPLATE_LINES, _LONGER_THAN_A_NAME = 10, 10
 _TONE_LEAD = 0.05
 # Chance gives a lead of this many standard errors about three times in 100,000.
 _SURE_LEAD = 4
-
-
-class Estimate(NamedTuple):
-    value: float
-    error: float
 
 
 def findings(figures: Figures) -> list[Figures]:

@@ -31,7 +31,7 @@ _EXCERPT_LENGTH = 160
 _LIBRARY_BYTES, _WORD_BYTES = 170_000_000, 600
 
 
-class Lexicon:
+class CorpusLexicon:
     def __init__(
         self, survey: Survey, language: str, workspace: Workspace, *, mask_profanity: bool
     ) -> None:

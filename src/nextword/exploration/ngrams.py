@@ -18,7 +18,7 @@ from nextword.counting.sorting import sort_rows
 from nextword.counting.tally import Tally, count_sorted
 from nextword.execution.workspace import Workspace
 from nextword.exploration.frequencies import Counts, histogram, top
-from nextword.exploration.lexicon import Flags, Lexicon
+from nextword.exploration.lexicon import CorpusLexicon, Flags
 from nextword.exploration.survey import Survey
 from nextword.kernels import kernel
 from nextword.text.characters import Bytes
@@ -88,13 +88,17 @@ def frequent_from(words: Counts | int) -> Counts:
     return np.maximum(3, words // 100_000)
 
 
-def tabled_from(lexicon: Lexicon, table_rows: int) -> int:
+def tabled_from(lexicon: CorpusLexicon, table_rows: int) -> int:
     """Return the least count of an n-gram in a table. Only the branches list rarer ones."""
     return 1 if lexicon.counts[-1].sum() <= table_rows else 2
 
 
 def gather_ngrams(
-    survey: Survey, lexicon: Lexicon, roots: Sequence[int], table_rows: int, workspace: Workspace
+    survey: Survey,
+    lexicon: CorpusLexicon,
+    roots: Sequence[int],
+    table_rows: int,
+    workspace: Workspace,
 ) -> Ngrams:
     """List the `table_rows` most frequent of each order, and those that some section needs."""
     layout = RowLayout.fitting(ORDER, len(lexicon.words))
@@ -165,7 +169,7 @@ def _walk(
     first_words: Ids,
     tallies: Sequence[Tally],
     parts: Bytes,
-    lexicon: Lexicon,
+    lexicon: CorpusLexicon,
     roots: Sequence[int],
     least: int,
 ) -> Ngrams:

@@ -7,7 +7,7 @@ from nextword.counting.ingest import describe_sources
 from nextword.errors import NextwordError
 from nextword.execution.workspace import Workspace
 from nextword.exploration.frequencies import Spectrum, top
-from nextword.exploration.lexicon import Lexicon
+from nextword.exploration.lexicon import CorpusLexicon
 from nextword.exploration.ngrams import Ngrams, gather_ngrams
 from nextword.exploration.options import ReportOptions
 from nextword.exploration.parts import Part, divide
@@ -33,7 +33,7 @@ class Study:
     views: list[View]
     """One for each part, then one for all unless there is only one part."""
     part_of_shard: list[int]
-    lexicon: Lexicon
+    lexicon: CorpusLexicon
     ngrams: Ngrams
     branch_words: list[str]
     seed: int
@@ -48,7 +48,9 @@ def study_corpus(corpus: Corpus, options: ReportOptions, seed: int, workspace: W
     text = survey(corpus, parts, seed, workspace)
     masks = not options.show_profanity
     lexicon = (
-        Lexicon(text, corpus.language, workspace, mask_profanity=masks) if text.shards else None
+        CorpusLexicon(text, corpus.language, workspace, mask_profanity=masks)
+        if text.shards
+        else None
     )
     if lexicon is None or not lexicon.is_word.any():
         raise NextwordError(f"Nothing to explore: {describe_sources(corpus)} has no words.")
@@ -67,6 +69,6 @@ def study_corpus(corpus: Corpus, options: ReportOptions, seed: int, workspace: W
     )
 
 
-def _usual_branch_words(lexicon: Lexicon) -> list[str]:
+def _usual_branch_words(lexicon: CorpusLexicon) -> list[str]:
     pronouns = [word for word in _PRONOUNS.get(lexicon.language, []) if word in lexicon.ids]
     return pronouns or [lexicon.words[word] for word in top(lexicon.counts[-1], 2)]

@@ -13,7 +13,7 @@ from nextword.corpus.readers.columns import is_number, is_text_name, named_colum
 from nextword.corpus.readers.tables import (
     TITLE_ROWS,
     Row,
-    Table,
+    TableLayout,
     find_table,
     header_at,
     named_header_at,
@@ -71,7 +71,11 @@ def _are_whole_rows(lines: list[str], width: int) -> bool:
 def read(file: InputFile) -> Iterator[str]:
     lines, is_whole = file.sample
     if _is_unquoted_r(lines):
-        dialect, table, top = Dialect(" ", quoted=False), Table(["", "x"], place=1, top_rows=1), 1
+        dialect, table, top = (
+            Dialect(" ", quoted=False),
+            TableLayout(["", "x"], place=1, top_rows=1),
+            1,
+        )
     else:
         is_tsv = (file.reading.format or file.stream.extension) in ("tsv", "tab")
         usual = "\t" if is_tsv else ","
@@ -82,7 +86,7 @@ def read(file: InputFile) -> Iterator[str]:
     return table.texts(_data_rows(file, dialect, table, top), file.repairs)
 
 
-def _data_rows(file: InputFile, dialect: Dialect, table: Table, top: int) -> Iterator[Row]:
+def _data_rows(file: InputFile, dialect: Dialect, table: TableLayout, top: int) -> Iterator[Row]:
     """Yield the rows below the first `top` lines."""
     number, width = top, len(table.header)
     try:

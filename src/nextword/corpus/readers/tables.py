@@ -19,7 +19,7 @@ TITLE_ROWS = 20
 
 
 @dataclass(frozen=True)
-class Table:
+class TableLayout:
     header: Row
     place: int
     """Of the text column."""
@@ -39,14 +39,14 @@ class Table:
                 repairs[SKIPPED_ROWS] += 1
 
 
-def find_table(rows: list[Row], width: int, wanted: str | None, name: str) -> Table:
+def find_table(rows: list[Row], width: int, wanted: str | None, name: str) -> TableLayout:
     """Work out from the first filled rows which of them is the header, and where the text is."""
     at = header_at(rows, width, wanted)
     named, top_rows = ([], 0) if at is None else (rows[at], at + 1)
     # write.table gives its column of row names no header.
     header = [""] * (width - len(named)) + named[:width]
     columns = [[row[i] for row in rows[top_rows:] if i < len(row)] for i in range(width)]
-    return Table(header, choose_column(header, columns, wanted, name), top_rows)
+    return TableLayout(header, choose_column(header, columns, wanted, name), top_rows)
 
 
 def named_header_at(rows: list[Row], wanted: str | None) -> int | None:

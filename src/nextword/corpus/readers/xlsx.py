@@ -12,7 +12,7 @@ from openpyxl.utils.escape import unescape
 from nextword.corpus.archives import open_zipped_document
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.columns import NoColumnError, is_text_name
-from nextword.corpus.readers.tables import Row, Table, find_table
+from nextword.corpus.readers.tables import Row, TableLayout, find_table
 from nextword.corpus.streams import EmptyError, NoTextError
 
 _SAMPLE_ROWS = 500
@@ -22,7 +22,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
 
 
 class _Sheet(NamedTuple):
-    table: Table
+    table: TableLayout
     rows: Iterator[Row]
     sample_size: int
     """The characters of text in its first rows."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from nextword.exploration.dispersion import Dispersion, Phrase
 from nextword.exploration.frequencies import Counts, Figures, share, spaced_ranks, top
-from nextword.exploration.lexicon import Lexicon
+from nextword.exploration.lexicon import CorpusLexicon
 from nextword.exploration.ngrams import ORDER
 from nextword.exploration.study import Study, View
 from nextword.text.stopwords import stop_words
@@ -67,11 +67,11 @@ def frequent_ngrams(study: Study) -> list[Figures]:
     return [{"ngrams": [describe(view, order) for order in orders]} for view in study.views]
 
 
-def _ranking(lexicon: Lexicon, counts: Counts) -> list[Figures]:
+def _ranking(lexicon: CorpusLexicon, counts: Counts) -> list[Figures]:
     return [{"text": lexicon.show(i), "count": int(counts[i])} for i in top(counts, _TOP_WORDS)]
 
 
-def _top_stems(lexicon: Lexicon, counts: Counts) -> list[Figures] | None:
+def _top_stems(lexicon: CorpusLexicon, counts: Counts) -> list[Figures] | None:
     if lexicon.stems is None:
         return None
     stems, stem_of_word = lexicon.stems

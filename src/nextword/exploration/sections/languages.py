@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from nextword.exploration.frequencies import Counts, Figures, share, top
-from nextword.exploration.lexicon import Lexicon
+from nextword.exploration.lexicon import CorpusLexicon
 from nextword.exploration.sections.sampled import Judged, judge_samples, sample_size
 from nextword.exploration.study import Study, View
 from nextword.text.language import foreign_language
@@ -46,7 +46,7 @@ def foreign_lines(study: Study) -> list[Figures]:
     return [{"foreign": describe(*pair)} for pair in zip(study.views, samples, strict=True)]
 
 
-def _examples(lexicon: Lexicon, lines: list[Judged[str]]) -> list[str]:
+def _examples(lexicon: CorpusLexicon, lines: list[Judged[str]]) -> list[str]:
     # The longer a line, the surer its language.
     longest = sorted(lines, key=lambda judged: -judged.line.words)[:_EXAMPLE_LINES]
     return [lexicon.excerpt(judged.line.text) for judged in longest]

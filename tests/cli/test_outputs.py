@@ -85,7 +85,7 @@ def originals(tmp_path_factory):
         (folder / "me.json").write_text(dictionary.export())
     with closing(sqlite3.connect(folder / "other.db")) as database:
         database.execute("CREATE TABLE notes (note)")
-    FeedbackLog(folder / "feedback.jsonl").write("visit", "en", VisitReport())
+    FeedbackLog(folder / "feedback.jsonl").write(VisitReport(visit="0123abcd", model="en"))
     for suffix in ("png", "svg", "pdf"):
         charts._save(Figure((1, 1)), folder / f"chart.{suffix}")
         Figure((1, 1)).savefig(folder / f"plot.{suffix}")

@@ -14,6 +14,13 @@ from nextword.candidates.neural.weights import blend_for, situation
 LINES = ["see you next week", "the cat and the dog", "follow the fox for New York", "damn the cats"]
 
 
+def mixture_of(predictor):
+    source = predictor.source
+    while not hasattr(source, "neural_words"):
+        source = source.below
+    return source
+
+
 @pytest.fixture
 def path(trained, tmp_path):
     trained(LINES * 3, lang="en")
@@ -32,7 +39,7 @@ def shares(suggestions):
 def test_suggestions_are_a_weighted_sum_of_both_models(predictor):
     mixed = shares(predictor.suggest("see the fo", k=50))
     ngrams = shares(predictor.without_neural().suggest("see the fo", k=50))
-    found, mass = predictor.source.below.neural_words(predictor.cursor("see the fo"), 50)
+    found, mass = mixture_of(predictor).neural_words(predictor.cursor("see the fo"), 50)
     weight = blend_for("en").weight(situation("see the ", "fo", mass))
     for word in ("fox", "for", "follow"):
         expected = weight * found[word].probability + (1 - weight) * ngrams[word]
@@ -43,7 +50,7 @@ def test_suggestions_are_a_weighted_sum_of_both_models(predictor):
 
 def test_without_neural_answers_as_a_plain_predictor_and_runs_no_pass(predictor, path):
     assert predictor.without_neural().suggest("see you ") == nextword.load(path).suggest("see you ")
-    assert predictor.source.below.neural.passes == 0
+    assert mixture_of(predictor).neural.passes == 0
     assert predictor.suggest("see you ") != nextword.load(path).suggest("see you ")
 
 
@@ -161,6 +168,6 @@ def test_the_real_small_model_knows_what_ngrams_cannot():
     assert predictor.suggest("I am sorry, but I really don")[0].word == "don't"
     text = "The cow was thirsty after a long day in the sun, so the farmer gave it some"
     assert predictor.rank(text, ["money", "water"])[0].word == "water"
-    passes = predictor.source.below.neural.passes
+    passes = mixture_of(predictor).neural.passes
     predictor.suggest(text + " wat")
-    assert predictor.source.below.neural.passes == passes
+    assert mixture_of(predictor).neural.passes == passes

@@ -29,6 +29,8 @@ def test_answers_are_the_librarys(api, english, model_files):
     assert post("rank", text="the", choices=["him", "cat"]) == as_json(ranked)
     assert post("phrases", text="the ca") == as_json(english.phrases("the ca"))
     assert post("letters", text="the ca") == english.letters("the ca")
+    assert post("correct", text="see you tomorow ") == english.correct("see you tomorow ")._asdict()
+    assert post("correct", text="see you tomorrow ") is None
     [car] = post("suggest", text="the c", after="ar is red", k=1)
     assert [car] == as_json(english.suggest("the c", 1, after="ar is red"))
     taken = post("take", text="the c", suggestion=car, after="ar is red")

@@ -74,15 +74,22 @@ def suggest(
     after: Annotated[str, typer.Option(metavar="TEXT", help="The text after the cursor.")] = "",
     phrases: Annotated[bool, typer.Option("--phrases", help="Offer several words each.")] = False,
     letters: Annotated[bool, typer.Option("--letters", help="Give every next character.")] = False,
+    correct: Annotated[
+        bool, typer.Option("--correct", help="Replace the finished last word, if it is a slip.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Print the words to offer at the end of a text, completing a half-typed one."""
-    if bool(after) + phrases + letters > 1:
-        raise NextwordError("Give only one of --after, --phrases and --letters.")
+    if bool(after) + phrases + letters + correct > 1:
+        raise NextwordError("Give only one of --after, --phrases, --letters and --correct.")
     with _open_source(model, options, is_brief=bool(text)) as source:
         ask = source.phrases if phrases else partial(source.suggest, after=after)
+        found: list[Suggestion] | dict[str, float]
         for phrase in _phrases(text):
-            found = source.letters(phrase) if letters else ask(phrase, options.k)
+            if correct:
+                found = list(filter(None, [source.correct(phrase)]))
+            else:
+                found = source.letters(phrase) if letters else ask(phrase, options.k)
             _print_answer(found, as_json, as_table=bool(text))
 
 

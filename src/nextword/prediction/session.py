@@ -91,12 +91,14 @@ class Session(Suggester):
         return self._as_entries(text, super().phrases(text, k))
 
     def correct(self, text: str) -> Suggestion | None:
-        """As `Predictor.correct`, but the user's own words are left alone."""
+        """As `Predictor.correct`, but the user's own words and abbreviations are left alone."""
         self._personal.refresh()
         found = super().correct(text)
-        if found and self._personal.compounds.has_part(tokenize(text[found.start :])[0]):
+        if found is None:
             return None
-        return found
+        typed = tokenize(text[found.start :])[0]
+        is_abbreviation = self._replacements and typed in self._replacements.expansions
+        return None if is_abbreviation or self._personal.compounds.has_part(typed) else found
 
     def learn(self, text: str) -> None:
         """Learn from finished text, unless there is no `personal` file or learning is paused."""

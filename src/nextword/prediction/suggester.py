@@ -131,7 +131,10 @@ class Suggester:
         cursor = self.cursor(text[:end])
         if not (self.engine.typos and cursor.typed) or self.selection.is_chosen(cursor.typed):
             return None
-        found = self.engine.shared(Autocorrector).correct(cursor, self._own_words)
+        try:
+            found = self.engine.shared(Autocorrector).correct(cursor, self._own_words)
+        except DamagedModelError:
+            raise DamagedModelError(self.model.file.name) from None
         if found is None or not self.selection.allows(cursor.before, found[0]):
             return None
         return self._written(cursor, [found], end - len(cursor.typed))[0]

@@ -47,6 +47,8 @@ WITHOUT_LEXICON = 100.0
 """The same where no lexicon tells the right words that the model lacks."""
 
 _COMMON_WORD = 1e-5
+_MOST_UNLISTED = 0.05
+"""However small a model is, a lexicon lacks no more than this share of the words of a text."""
 _ALPHABET = 26
 _LEAST_WEIGHT, _MOST_CORRECTIONS = 1e-14, 6
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
@@ -64,7 +66,9 @@ class Autocorrector:
         self._letters = LetterTrigrams(self._vocabulary.words.take(known))
         # As Good and Turing found, unseen words weigh about as much as the rarest seen ones do.
         rarest = known[unigrams[known] <= 1.01 * unigrams[known].min(initial=1.0)]
-        self._rare_words, self._unseen_words = rarest[:1].astype(np.uint32), len(rarest)
+        self._rare_words, self._unseen_words = rarest[:1].astype(np.uint32), float(len(rarest))
+        if has_lexicon(self._language) and len(rarest):
+            self._unseen_words = min(self._unseen_words, _MOST_UNLISTED / unigrams.item(rarest[0]))
 
     def correct(self, cursor: Cursor, own: OwnWords | None) -> Candidate | None:
         """Return the word that should replace `cursor.typed`, and the probability of that."""
@@ -112,6 +116,8 @@ class Autocorrector:
             and folded not in lexicon(self._language)
             and _STANDS_ALONE.search(before, max(len(before) - 8, 0))
             and not is_stretched(folded)
+            # Whoever swears does not mean the nearest polite word.
+            and self._engine.word_filter.passes(folded)
         )
 
     def _as_typed(self, cursor: Cursor, folded: str) -> float:

@@ -158,7 +158,8 @@ def _score_readings(
             words = best_words(trie, matches, allowed.offerable, first, stop, _COMPLETIONS)[0]
         # Letters that spell a word are probably meant as that word, and not as its longer forms.
         factor = 1.0 if reading.is_word else LEAST_UNFINISHED if reading.could_end else unfinished
-        for word in words:
+        for index in range(len(words)):
+            word = int(words[index])
             if exact[0] <= word < exact[1]:
                 continue
             unigram = allowed.unigram_sums[word + 1] - allowed.unigram_sums[word]

@@ -13,6 +13,7 @@ from nextword.candidates.typos.search import READING, Limits, Readings, find_rea
 from nextword.candidates.typos.segmentation import segmentations
 from nextword.model.mass import AllowedWords
 from nextword.model.vocabulary import Vocabulary
+from nextword.text.lexicon import has_lexicon, lexicon
 from nextword.text.strings import Ids, Strings
 
 LONGEST_WORD = 40
@@ -25,7 +26,7 @@ BEAM, WIDTH, PREFIXES = 1e-5, 50, 12
 _SEARCHED = re.compile(rf"[^\W\d_][^\s.@/:]{{1,{LONGEST_WORD - 1}}}")
 _RUN = re.compile(r"(\w)\1\1+")
 _LEAST_MARKED = 3e-7
-_RAREST_SURE_WORD = 3e-5
+_RAREST_SURE_WORD, _RAREST_SURE_UNLISTED = 3e-5, 2e-4
 _SLIP_ODDS = 0.25
 
 
@@ -92,7 +93,11 @@ class Speller:
     def is_misspelling(self, folded: str, word: int) -> bool:
         """Tell whether a word of the vocabulary may well be a slip for a commoner one."""
         own = self.probability(word, word + 1)
-        return own < _RAREST_SURE_WORD and bool(self.near_words(folded, word, _SLIP_ODDS * own))
+        if has_lexicon(self._language):
+            is_sure = folded in lexicon(self._language) or own >= _RAREST_SURE_UNLISTED
+        else:
+            is_sure = own >= _RAREST_SURE_WORD
+        return not is_sure and bool(self.near_words(folded, word, _SLIP_ODDS * own))
 
     @functools.cached_property
     def average_word(self) -> float:

@@ -139,7 +139,7 @@ def test_version_1_still_opens(train, text):
         (lambda content: content[:20], "incomplete: it has 20 of at least"),
         (lambda content: content[:-1], "incomplete"),
         (lambda content: content + b"\n", "damaged"),
-        (lambda content: content[:16] + b"\2" + content[17:], "version 2, from a newer nextword"),
+        (lambda content: content[:16] + b"\7" + content[17:], "version 7, from a newer nextword"),
     ],
 )
 def test_a_spoilt_file_is_named(tmp_path, train, spoil, message):

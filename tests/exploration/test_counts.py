@@ -98,10 +98,10 @@ def test_sizes_of_lines(explored):
     lines = ["Mr. Bell came at 5.12 p.m. today. He left! ", "", "   ", "Déjà vu", "?", "a b c d"]
     source = explored({"text": lines}).figures["sources"][0]
     assert (source["lines"], source["empty_lines"], source["sentences"]) == (6, 2, 5)
-    assert (source["words"], source["numbers"], source["distinct_words"]) == (16, 1, 15)
+    assert (source["words"], source["numbers"], source["distinct_words"]) == (15, 1, 14)
     assert source["characters"] == sum(map(len, lines))
     names = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
-    for unit, lengths in [("words", [10, 0, 0, 2, 0, 4]), ("characters", list(map(len, lines)))]:
+    for unit, lengths in [("words", [9, 0, 0, 2, 0, 4]), ("characters", list(map(len, lines)))]:
         found = source[f"{unit}_per_line"]
         assert [found[name] for name in names] == list(np.quantile(lengths, np.arange(5) / 4))
         assert found["mean"] == pytest.approx(np.mean(lengths))

@@ -60,7 +60,7 @@ def test_foreign(opened, foreign, message):
 
 def test_newer(content, opened):
     with pytest.raises(NextwordError, match=r"version 9.*Upgrade"):
-        opened(content.replace(b'"version":"1"', b'"version":"9"', 1))
+        opened(content.replace(b'"version":"2"', b'"version":"9"', 1))
 
 
 def test_missing(tmp_path):

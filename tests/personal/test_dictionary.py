@@ -190,7 +190,7 @@ def test_only_the_owner_can_read_it(dictionary, path):
     ("script", "message"),
     [
         ("CREATE TABLE words (word)", "not a personal dictionary"),
-        (f"PRAGMA application_id = {file.APPLICATION_ID}; PRAGMA user_version = 2", "Upgrade"),
+        (f"PRAGMA application_id = {file.APPLICATION_ID}; PRAGMA user_version = 9", "Upgrade"),
     ],
 )
 def test_other_databases_are_refused_untouched(path, script, message):

@@ -98,7 +98,7 @@ def test_there_are_always_three_words(everyday, text):
 def test_only_distinct_words_are_offered(everyday, text):
     suggestions = everyday.suggest(text, k=20)
     assert len({word.casefold() for word in words(suggestions)}) == len(suggestions)
-    assert all(re.fullmatch(r"#?[^\W\d_][\w']*", word) for word in words(suggestions))
+    assert all(re.fullmatch(r"#?[^\W\d_][\w']*|(\w\.)+\w?", word) for word in words(suggestions))
     assert sum(s.probability for s in suggestions) <= 1 + 1e-6
 
 

@@ -68,7 +68,7 @@ def test_only_rare_slips_of_frequent_words_are_corrected():
     assert corrections == {
         "becuase": "because",
         "becase": "because",
-        "strassse": "Straße",
+        "strasße": "Straße",
         "theyre": "they're",
         "reallyy": "really",
     }

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from nextword.counting.shards import FORM_MASK, tokenize_block
 from nextword.text.characters import fold
-from nextword.text.sentences import starts_sentence
+from nextword.text.sentences import split_sentences, starts_sentence
 from nextword.text.tokenizer import tokenize
 
 
@@ -15,10 +15,17 @@ from nextword.text.tokenizer import tokenize
     [
         ("We can’t, I can`t", "we can't , i can't"),
         ("'tis well-known, 'dogs'", "' tis well - known , ' dogs '"),
-        ("Die STRASSE, die Straße", "die strasse , die strasse"),
+        ("Die STRASSE, die Straße", "die strasse , die straße"),
         ("Hyvää PÄIVÄÄ", "hyvää päivää"),
         ("Привет, МИР", "привет , мир"),
-        ("ΟΔΟΣ οδος", "οδοσ οδοσ"),
+        ("ΟΔΟΣ οδος", "οδος οδος"),
+        ("İzmir ılık", "izmir ılık"),
+        ("ﬁne", "fine"),
+        ("5 p.m. in the U.S., z.B. т.е. U.S.A", "<number> p.m. in the u.s. , z.b. т.е. u.s.a"),
+        ("a Ph.D. J.K.Rowling", "a ph.d. j.k. rowling"),
+        ("do it.So me.I a.b2 plan B. t.co/x", "do it . so me . i a . b2 plan b . <url>"),
+        ("col·legi a · b 3·4 צה״ל", "col·legi a · b <number> · <number> צה״ל"),
+        ("می\u200cخواهم Auf\u200clage", "می\u200cخواهم auflage"),
         ("नमस्ते दुनिया", "नमस्ते दुनिया"),
         (unicodedata.normalize("NFD", "Café"), "café"),
         ("Sil\xadbe", "silbe"),
@@ -50,14 +57,59 @@ def test_no_text_gives_an_empty_token_or_one_with_a_space(text):
 
 
 @pytest.mark.parametrize(
-    "before", ["", "Late. ", "So am I. ", "one\n", 'He left." ', "Why? (", 'She said, "', "Да! "]
+    "before",
+    [
+        "",
+        "Late. ",
+        "So am I. ",
+        "one\n",
+        'He left." ',
+        "Why? (",
+        'She said, "',
+        "Да! ",
+        "It was late. 😀 ",
+        "Late!👍🏽 ",
+        "Late. :) ",
+        "„Spät.“ ",
+        "« Oui. » ",
+        "ठीक है। ",
+        "لماذا؟ ",
+        "Τι; ",
+    ],
 )
 def test_sentence_starts(before):
     assert starts_sentence(before)
 
 
 @pytest.mark.parametrize(
-    "before", ["so ", "at 5 p.m. ", "Dr. ", "z.B. ", "well... ", "one, ", 'the "', "so-"]
+    "before",
+    [
+        "so ",
+        "at 5 p.m. ",
+        "Dr. ",
+        "z.B. ",
+        "well... ",
+        "one, ",
+        'the "',
+        "so-",
+        "late 😀 ",
+        "a Ph.D. ",
+        "one; ",
+    ],
 )
 def test_sentence_goes_on(before):
     assert not starts_sentence(before)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["यह घर है।", "वह जाता है।"],
+        ["هل أنت هنا؟", "نعم"],
+        ["یہ گھر ہے۔", "وہ ہے"],
+        ["It was late. 😀", "We left at 5 p.m. with Dr. Lee."],
+        ["« Oui. »", "Il part."],
+    ],
+)
+def test_sentences_are_split_in_any_script(lines):
+    assert split_sentences(" ".join(lines)).split("\n") == lines

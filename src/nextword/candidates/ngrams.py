@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.candidates.cursor import Cursor, read_cursor
+from nextword.candidates.cursor import Cursor
+from nextword.candidates.reader import Reader
 from nextword.candidates.source import Candidate, CandidateSource
 from nextword.kernels import kernel
 from nextword.model.mass import LN_10, AllowedWords, offerable_mass
@@ -15,7 +16,6 @@ from nextword.model.search import Flags, best_words
 from nextword.model.trie import Trie, match_history, score_tokens
 from nextword.model.vocabulary import CaseExceptions, shape_after
 from nextword.text.characters import Bytes
-from nextword.text.shapes import reshape
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import UNKNOWN
 
@@ -26,7 +26,7 @@ class NgramSource(CandidateSource):
     is_slow = False
 
     def __init__(self, model: Model, offerable: Flags) -> None:
-        self._model = model
+        self._model, self.reader = model, Reader(model)
         self.allowed = AllowedWords.of(model.trie, offerable)
         self._spellings: dict[int, str] = {}
 
@@ -64,8 +64,7 @@ class NgramSource(CandidateSource):
         )
 
     def tokens(self, phrase: str) -> Ids:
-        model = self._model
-        tokens = read_cursor(phrase + " ", model.vocabulary.index, model.cleaner).history[1:]
+        tokens = self.reader.read(phrase + " ").history[1:]
         return tokens if len(tokens) else np.array([UNKNOWN], np.uint32)
 
     def token_scores(self, cursor: Cursor, tokens: Ids) -> NDArray[np.float64]:
@@ -82,7 +81,15 @@ class NgramSource(CandidateSource):
         spelling = self._spellings.get(word)
         if spelling is None:
             spelling = self._spellings[word] = self._model.vocabulary.spelling(word)
-        return reshape(spelling, shape) if shape else spelling
+        return self._model.case_rules.reshape(spelling, shape) if shape else spelling
+
+    def spell_after(self, history: Ids, word: int) -> str:
+        return self.spell(word, _shape_after(self._model.vocabulary.exceptions, history, word))
+
+
+@kernel
+def _shape_after(exceptions: CaseExceptions, history: Ids, word: int) -> int:
+    return shape_after(exceptions, history[-1], word)
 
 
 @kernel

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from nextword.corpus.streams import Stream, explained
 from nextword.counting.shards import FORM_MASK, Shard
-from nextword.counting.spread import CODE_LINES, COLUMNS, MARKS, Uses, guess_spread
+from nextword.counting.spread import CODE_LINES, COLUMNS, MARKS, Uses, count_uses, guess_spread
+from nextword.counting.version_1 import merged_forms, replace_forms
 from nextword.errors import NextwordError
 from nextword.execution.storage import Store
 from nextword.model.tables import MAX_ORDER
@@ -22,7 +23,7 @@ from nextword.text.shapes import CAPITALS
 from nextword.text.strings import Ids, Strings
 from nextword.text.tokenizer import END, MARKERS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SIGNATURE = b"\x89nextword counts"
 BLOCK_ROWS = 1 << 18
 
@@ -112,6 +113,7 @@ class CountFile:
                 f"{self.name} has format version {version}, from a newer nextword; this one reads "
                 f"up to version {FORMAT_VERSION}. Upgrade nextword."
             )
+        self._version = version
         if offset + size > stream.stored_size:
             raise self._incomplete(f"{offset + size:,}")
         with _reading(self.name):
@@ -124,9 +126,13 @@ class CountFile:
     def shards(self, store: Store) -> list[Shard]:
         """Return a shard of the counts, then those of the sampled lines, which the counts lack."""
         with _reading(self.name):
-            samples = [self._sample(entry).kept_in(store) for entry in self._index["samples"]]
             whole, forms = self._shard(self._index)
-            whole.uses = self._uses(whole.forms)
+            whole.uses = uses = self._uses(whole.forms)
+            merged = merged_forms(whole.forms, count_uses(uses)) if self._version == 1 else {}
+            whole.form_lines = replace_forms(whole.forms, merged).text
+            samples = [
+                self._sample(entry, merged).kept_in(store) for entry in self._index["samples"]
+            ]
             whole.words -= sum(sample.words for sample in samples)
             whole.lines -= sum(sample.lines for sample in samples)
             _check(min(whole.words, whole.lines) >= 0)
@@ -140,15 +146,17 @@ class CountFile:
         _check(counts.shape[1] == forms.size)
         uses = np.zeros((forms.size, COLUMNS), np.int64)
         uses[:, :CODE_LINES] = counts.T
-        if "spread" in self._index:
-            uses[:, CODE_LINES:] = self._block(self._index["spread"]).fields(2, np.int64).T
-        else:  # The first release did not write it.
+        if self._version == 1:
             guess_spread(uses, forms)
+        else:
+            spread = self._block(self._index["spread"])
+            uses[:, CODE_LINES:] = spread.fields(COLUMNS - CODE_LINES, np.int64).T
         _check(uses.min() >= 0 and uses[:, :MARKS].max() < 1 << 40)
         return uses
 
-    def _sample(self, entry: dict[str, Any]) -> Shard:
+    def _sample(self, entry: dict[str, Any], merged: dict[str, str]) -> Shard:
         shard, forms = self._shard(entry)
+        shard.form_lines = replace_forms(shard.forms, merged).text
         [tokens] = self._block(entry["tokens"]).fields(1, np.uint32)
         _check((tokens & FORM_MASK).max() < forms and tokens[-1] & FORM_MASK == END)
         shard.tokens, shard.uses = tokens, np.zeros((forms, COLUMNS), np.int64)

@@ -6,7 +6,15 @@ from typing import Protocol
 
 import numpy as np
 
-from nextword.counting.spread import COLUMNS, WITH_CASE, WITHOUT_CASE, Uses, record_spread
+from nextword.counting.spread import (
+    COLUMNS,
+    DOTTED,
+    DOTTED_MID_SENTENCE,
+    WITH_CASE,
+    WITHOUT_CASE,
+    Uses,
+    record_spread,
+)
 from nextword.execution.storage import Store, Stored
 from nextword.kernels import inner_kernel, kernel
 from nextword.text.characters import LOWER, UPPER, Bytes, character_at
@@ -33,7 +41,7 @@ BYTES_TO_TOKENIZE = 16
 """The memory that each byte of a block takes while it becomes a shard."""
 
 _MARKERS = Strings.of(MARKERS)
-_LOST_STOP, _SPACE = ord(LOST_STOP), ord(" ")
+_LOST_STOP, _SPACE, _DOT, _COMMA = f"{LOST_STOP} .,".encode()
 
 
 class SavedRows(Protocol):
@@ -85,6 +93,7 @@ def tokenize_block(block: bytes) -> Shard:
     tokens, flags = tokens[len(MARKERS) :], flags[len(MARKERS) :]
     uses = np.zeros((forms.size, COLUMNS), np.int64)
     record_spread(uses, forms, tokens, places[len(MARKERS) :], find_secrets(block))
+    _count_dots(text, stops[len(MARKERS) :], tokens, flags, uses)
     _count_and_flag(tokens, flags, uses)
     return Shard(forms.text, tokens, uses, words, lines=int(uses[END, WITHOUT_CASE]))
 
@@ -128,6 +137,19 @@ def _has_both_cases(text: Bytes, at: int, stop: int) -> bool:
         lower |= kind == LOWER
         at += length
     return upper and lower
+
+
+@kernel
+def _count_dots(text: Bytes, stops: Positions, tokens: Ids, flags: Ids, uses: Uses) -> None:
+    for index in range(len(tokens) - 3):
+        stop = stops[index]
+        if text[np.uint64(stop)] != _DOT or tokens[index + 2] == END:
+            continue
+        if text[stop + 1] == _COMMA or text[stop + 1] == _SPACE:
+            shows_case = (flags[index] | flags[index + 3]) & SHOWS_CASE != 0
+            is_small = shows_case and character_at(text, stop + 2)[0] == LOWER
+            uses[tokens[index], DOTTED] += 1
+            uses[tokens[index], DOTTED_MID_SENTENCE] += is_small or text[stop + 1] == _COMMA
 
 
 @kernel

@@ -16,8 +16,9 @@ from nextword.text.tokenizer import END
 
 Uses = NDArray[np.int64]
 """A row for each form or word, with these columns."""
-WITHOUT_CASE, WITH_CASE, CODE_LINES, MARKS = range(4)
-COLUMNS = 4
+WITHOUT_CASE, WITH_CASE, CODE_LINES, DOTTED, DOTTED_MID_SENTENCE, MARKS = range(6)
+"""`DOTTED` counts the uses with a dot that ends no line."""
+COLUMNS = 6
 
 MIN_DISTINCT_LINES = 5
 """A word that looked like a code or a secret stays if about so many different lines hold it."""

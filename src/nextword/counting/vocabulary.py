@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.counting.abbreviations import are_abbreviations
+from nextword.counting.capitals import join_capitals
 from nextword.counting.shards import FORM_MASK, Shard
 from nextword.counting.spread import COLUMNS, Uses, add_uses, are_secret, count_uses
 from nextword.errors import NextwordError
@@ -23,7 +25,7 @@ MAX_COUNT = 2**32 - 1
 """The highest count of a token, and so of any n-gram."""
 
 # The memory that a form takes, besides that for each of its letters.
-_MERGING_BYTES, _SORTING_BYTES, _LETTER_BYTES = 96, 140, 6
+_MERGING_BYTES, _SORTING_BYTES, _LETTER_BYTES = 112, 170, 6
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class CorpusVocabulary:
     renumberings: list[Renumbering]
     is_secret: Flags
     """None is, unless the limits kept secrets."""
+    abbreviations: Ids
 
 
 @dataclass
@@ -116,7 +119,9 @@ def number_words(
 ) -> CorpusVocabulary:
     forms, uses = merged.forms, merged.uses
     words, word_of_form = forms.convert(fold).distinct()
-    counts, is_secret = _add_up_forms(word_of_form, uses, words.size)
+    if not limits.keep_secrets:  # More text may yet show that such a form is a word of its own.
+        word_of_form = join_capitals(forms, words, word_of_form)
+    counts, is_secret, is_abbreviation = _add_up_forms(word_of_form, uses, words)
     kept = _choose(words, counts, ~is_secret | limits.keep_secrets, limits)
     new_ids = np.full(words.size, UNKNOWN, np.uint32)
     new_ids[kept] = np.arange(len(kept))
@@ -134,21 +139,26 @@ def number_words(
         for ids in (stored[:] for stored in merged.of_shards)
     ]
     spellings = forms.take(usual_forms[kept]).convert(tidy)
-    return CorpusVocabulary(words.take(kept), spellings, counts, renumberings, is_secret[kept])
+    abbreviations = np.flatnonzero(is_abbreviation[kept]).astype(np.uint32)
+    return CorpusVocabulary(
+        words.take(kept), spellings, counts, renumberings, is_secret[kept], abbreviations
+    )
 
 
-def _add_up_forms(word_of_form: Ids, uses: Uses, words: int) -> tuple[NDArray[np.int64], Flags]:
-    """Return each word's count, and whether it is a secret."""
-    totals = np.zeros((words, COLUMNS), np.int64)
+def _add_up_forms(
+    word_of_form: Ids, uses: Uses, words: Strings
+) -> tuple[NDArray[np.int64], Flags, Flags]:
+    """Return each word's count, whether it is a secret, and whether it is an abbreviation."""
+    totals = np.zeros((words.size, COLUMNS), np.int64)
     add_uses(totals, word_of_form, uses)
-    return count_uses(totals), are_secret(totals)
+    return count_uses(totals), are_secret(totals), are_abbreviations(words, totals)
 
 
 def _choose(
     words: Strings, counts: NDArray[np.int64], is_allowed: Flags, limits: VocabularyLimits
 ) -> Positions:
     markers = len(MARKERS)
-    kept = markers + np.flatnonzero((is_allowed & (counts >= limits.min_count))[markers:])
+    kept = markers + np.flatnonzero((is_allowed & (counts >= max(limits.min_count, 1)))[markers:])
     kept = kept[words.take(kept).alphabetical_order()]
     if limits.size is not None or limits.coverage < 1:
         by_count = np.argsort(-counts[kept], kind="stable")

@@ -48,14 +48,16 @@ class CorpusLexicon:
         self.words = self.vocabulary.words.tolist()
         """Folded, as they are matched."""
         self.is_secret = self.vocabulary.is_secret
-        self.written = self.vocabulary.spellings.convert(str.lower).tolist()
+        self.written = self.words
         """In small letters, which unlike folding leaves `weiß` as it is."""
         for word in np.flatnonzero(self.is_secret).tolist():
             self.written[word] = HIDDEN
         self.is_word = _are_words(self.vocabulary.words)
         """False for punctuation and for the markers of numbers, addresses and line ends."""
         stop = stop_words(language)
-        self.is_content = self.is_word & np.array([word not in stop for word in self.words])
+        self.is_content = self.is_word & np.array(
+            [word.casefold() not in stop for word in self.words]
+        )
         is_letter = np.array([len(word) == 1 for word in self.words])
         self.is_topical = self.is_content & ~is_letter & ~self.is_secret
         """Content words but for secrets, and for single letters, as from `p.m.` or `U.S.`."""

@@ -38,7 +38,7 @@ def export_arpa(model: Model, path: PathLike) -> None:
         with packer as target:
             target.write(LANGUAGE_NOTE + f"{model.language or MIXED}\n".encode())
             target.write(b"" if model.normalised else SCORES_NOTE)
-            _write(tables, model.vocabulary.words, target)  # type: ignore[arg-type]
+            _write(tables, model.vocabulary.tokens, target)  # type: ignore[arg-type]
 
 
 def _write(tables: list[Table], words: Strings, file: BinaryIO) -> None:

@@ -17,7 +17,7 @@ from nextword.model.loading import load_content
 from nextword.model.pages import DamagedModelError, Pages, check_cells, fill_checksums, pages_for
 from nextword.outputs import Output
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Arrays = Mapping[str, NDArray[Any]]
 
 _CELL = 8

@@ -23,6 +23,8 @@ from nextword.model.trie import (
     probability_at,
     word_at,
 )
+from nextword.text.strings import Ids
+from nextword.text.tokenizer import UNKNOWN
 
 LN_10 = math.log(10)
 
@@ -102,3 +104,13 @@ def _unigram_sums(trie: Trie, offerable: Flags) -> NDArray[np.float64]:
         if is_offerable:
             sums[word + 1] += math.exp(LN_10 * probability_at(trie, 0, word))
     return sums
+
+
+@kernel
+def token_chances(trie: Trie, history: Ids, tokens: Ids) -> NDArray[np.float64]:
+    """Return the probability that each token comes next; 0 for the unknown word."""
+    matches, chances = match_history(trie, history), np.zeros(len(tokens))
+    for place, token in enumerate(tokens):
+        if token != UNKNOWN:
+            chances[place] = 10 ** look_up(trie, matches, token, len(matches) - 1)[0]
+    return chances

@@ -1,5 +1,6 @@
 """A stored n-gram model."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,7 @@ from nextword.model.file import ModelFile, encode_file, file_size, write_file
 from nextword.model.packing import open_trie, unpack_trie
 from nextword.model.tables import Table
 from nextword.model.vocabulary import Vocabulary
+from nextword.text.case import CaseRules, rules_for, rules_shown_by
 
 
 class Model:
@@ -40,6 +42,12 @@ class Model:
     def normalised(self) -> bool:
         """Whether the stored values are probabilities, or only scores that order words."""
         return bool(self.settings.get("normalised", True))
+
+    @functools.cached_property
+    def case_rules(self) -> CaseRules:
+        if self.language:
+            return rules_for(self.language)
+        return rules_shown_by(" ".join(self.vocabulary.spelled_sample(1000)))
 
     def tables(self) -> list[Table]:
         return unpack_trie(self.file, self.trie)

@@ -1,5 +1,6 @@
 """A model's words: their ids, the ids that share a prefix, and how each is written."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,7 +9,9 @@ from numpy.typing import NDArray
 
 from nextword.kernels import inner_kernel, kernel
 from nextword.model.file import ModelFile
-from nextword.text.characters import Bytes
+from nextword.model.key_index import KeyIndex, loosely_spelled
+from nextword.text.characters import Bytes, encode, fold
+from nextword.text.search_keys import search_key
 from nextword.text.shapes import CAPITALISED, CAPITALS, NO_SHAPE, SMALL, shapes_of
 from nextword.text.strings import Ids, Positions, Strings
 from nextword.text.tokenizer import MARKERS, UNKNOWN
@@ -19,6 +22,8 @@ _REGULAR: dict[int, Callable[[str], str]] = {
     CAPITALISED: lambda words: words.title().replace("'S", "'s"),
     CAPITALS: str.upper,
 }
+_ABBREVIATIONS = "vocabulary.abbreviations"
+_NO_IDS = np.empty(0, np.uint32)
 _FNV_BASIS, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 
 
@@ -55,6 +60,10 @@ class Vocabulary:
             expected = ((self.words.size,), self._irregular.size, len(shapes))
             if sizes != expected or self.words.size < _FIRST_WORD or self.shapes.max() > CAPITALS:
                 raise ValueError("vocabulary")
+            learned = file.array(_ABBREVIATIONS, np.uint32) if _ABBREVIATIONS in file else _NO_IDS
+            self.abbreviations = frozenset(map(self.words.at, learned.ravel().tolist()))
+            """The folded words after which a dot ends no sentence."""
+        self._is_case_folded = file.version == 1
         slots = np.zeros(1 << (self.words.size * 3 // 2).bit_length(), np.uint32)
         self.index = WordIndex(*self.words, slots)
         _fill_slots(self.index)
@@ -64,7 +73,69 @@ class Vocabulary:
 
     def ids(self, folded: Strings) -> Ids:
         """Return the id of each folded word, or `UNKNOWN`."""
-        return _find_all(self.index, folded)
+        ids = _find_all(self.index, folded)
+        if self._is_case_folded and not ids.all():
+            for place in np.flatnonzero(ids == UNKNOWN).tolist():
+                word = folded.text[folded.offsets[place] : folded.offsets[place + 1] - 1]
+                ids[place] = self._renamed.get(word.tobytes(), UNKNOWN)
+        return ids
+
+    def find(self, folded: str) -> int:
+        """Return `ids` for one word."""
+        word = encode(folded)
+        return _find_one(self.index, word) or self._renamed.get(word, UNKNOWN)
+
+    def find_loosely(self, word: str) -> int:
+        """Return a word with the same search key, or `UNKNOWN`."""
+        key = search_key(word)
+        return (
+            self.find(word) or self.find(key) or next(iter(self.keys.find(key).tolist()), UNKNOWN)
+        )
+
+    def span(self, prefix: str) -> tuple[int, int]:
+        """Return the range of the ids of the words that begin with a folded prefix."""
+        return _span(self.index, encode(prefix))
+
+    @functools.cached_property
+    def keys(self) -> KeyIndex:
+        return KeyIndex(self.words)
+
+    @functools.cached_property
+    def splits_at_dots(self) -> bool:
+        """Whether no word is like `p.m.`, so that the model may know such words in pieces."""
+        text, offsets = self.words
+        dotted = np.flatnonzero(text[offsets[1:] - 2] == ord("."))
+        return bool((text[offsets[dotted]] == ord(".")).all())
+
+    @functools.cached_property
+    def single_letters(self) -> Ids:
+        short = np.flatnonzero(np.diff(self.words.offsets) <= len("я\n".encode())).astype(np.uint32)
+        words = self.words.take(short).tolist()
+        return short[np.array([len(word) == 1 and word.isalpha() for word in words], np.bool_)]
+
+    @property
+    def tokens(self) -> Strings:
+        """The words as `tokenize` gives them, whatever the file's version."""
+        if not self._renamed:
+            return self.words
+        words = self.words.tolist()
+        for folded, word in self._renamed.items():
+            words[word] = folded.decode()
+        return Strings.of(words)
+
+    @functools.cached_property
+    def _renamed(self) -> dict[bytes, int]:
+        """Version 1 filed `Straße` under `strasse`. Return the ids of such words by their folds."""
+        if not self._is_case_folded:
+            return {}
+        places = loosely_spelled(self._irregular)
+        ids = np.union1d(self._irregular_ids[places], loosely_spelled(self.words)).tolist()
+        folds = ((encode(fold(self.spelling(word))), word) for word in ids)
+        return {folded: word for folded, word in folds if not _find_one(self.index, folded)}
+
+    def spelled_sample(self, count: int) -> list[str]:
+        """Return the spellings of about `count` words, from all over the alphabet."""
+        return [*map(self.spelling, range(_FIRST_WORD, len(self), len(self) // count + 1))]
 
     def spelling(self, word: int) -> str:
         """Return a word as it is usually written inside a sentence."""
@@ -73,10 +144,12 @@ class Vocabulary:
         return _REGULAR[self.shapes[word]](self.words.at(word))
 
 
-def pack_vocabulary(words: Strings, spellings: Strings, exceptions: Ids) -> dict[str, NDArray[Any]]:
+def pack_vocabulary(
+    words: Strings, spellings: Strings, exceptions: Ids, abbreviations: Ids = _NO_IDS
+) -> dict[str, NDArray[Any]]:
     """Return a vocabulary's arrays. `exceptions` are sorted rows of previous id, id and shape.
 
-    Most spellings are stored as a shape; those like `iPhone` and `Straße` are written out.
+    Most spellings are stored as a shape; those like `iPhone` and `İzmir` are written out.
     """
     shapes = shapes_of(spellings)
     irregular = np.zeros(words.size, np.bool_)
@@ -91,6 +164,7 @@ def pack_vocabulary(words: Strings, spellings: Strings, exceptions: Ids) -> dict
         "vocabulary.irregular": spellings.take(np.flatnonzero(irregular)).text,
         "vocabulary.exceptions": previous << np.uint64(32) | word,
         "vocabulary.exception_shapes": exception_shapes.astype(np.uint8),
+        _ABBREVIATIONS: abbreviations,
     }
 
 
@@ -173,6 +247,16 @@ def _find_all(index: WordIndex, words: Strings) -> Ids:
     for word in range(len(ids)):
         ids[word] = find_word(index, words.text, words.offsets[word], words.offsets[word + 1] - 1)
     return ids
+
+
+@kernel
+def _find_one(index: WordIndex, word: bytes) -> int:
+    return find_word(index, np.frombuffer(word, np.uint8), 0, len(word))
+
+
+@kernel
+def _span(index: WordIndex, prefix: bytes) -> tuple[int, int]:
+    return prefix_range(index, np.frombuffer(prefix, np.uint8), 0, len(prefix))
 
 
 @kernel

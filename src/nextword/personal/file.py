@@ -12,8 +12,9 @@ from nextword.errors import NextwordError
 from nextword.file_kinds import DICTIONARY_ID, Kind
 from nextword.files import PathLike
 from nextword.outputs import describe
+from nextword.personal.version_1 import refile_words
 
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = int.from_bytes(DICTIONARY_ID)
 WAIT_SECONDS = 20
 LAG_SECONDS = 0.1
@@ -141,6 +142,13 @@ class DictionaryFile:
                     for statement in _SCHEMA:
                         database.execute(statement)
                     database.execute("INSERT INTO state VALUES (?, 0, 0, 0)", [new_hash_key()])
+        elif self._version() < VERSION and os.access(self._path or "", os.W_OK):
+            with self.writing() as database:
+                refile_words(database)
+                database.execute(f"PRAGMA user_version = {VERSION}")
+
+    def _version(self) -> int:
+        return self._database.execute("PRAGMA user_version").fetchone()[0]
 
     def _is_new(self) -> bool:
         """Tell an empty file from a dictionary, and refuse anything else."""

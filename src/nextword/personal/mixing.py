@@ -118,7 +118,11 @@ class PersonalWords:
         return bool(self._blocked)
 
     def is_blocked(self, folded: str) -> bool:
-        return bool(self._blocked) and not self._blocked.isdisjoint((folded, bare_word(folded)))
+        if not self._blocked:
+            return False
+        # The word in `l'école` or `parents'`; but the end of `we'll` is none.
+        stem = folded.rstrip("'").rpartition("'")[2]
+        return not self._blocked.isdisjoint((folded, bare_word(folded), stem * (len(stem) > 2)))
 
     def is_added(self, folded: str) -> bool:
         entry = self._entries.get(folded)

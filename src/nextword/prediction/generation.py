@@ -23,7 +23,6 @@ from nextword.prediction.casing import open_sentence
 from nextword.prediction.predictor import Predictor
 from nextword.text.characters import Bytes
 from nextword.text.sentences import starts_sentence
-from nextword.text.shapes import reshape
 from nextword.text.spacing import CLOSING_MARKS
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, START
@@ -63,11 +62,12 @@ def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterat
         )
         line = prompt.rstrip()
         for word, shape in zip(words.tolist(), shapes.tolist(), strict=True):
-            spelling = reshape(spellings[word], shape)
+            spelling = model.case_rules.reshape(spellings[word], shape)
             if not (clings[word] or predictor.word_filter.allows_after(line, spelling)):
                 return line, False
             line += "" if clings[word] or not line else " "
-            line += open_sentence(spelling) if starts_sentence(line) else spelling
+            is_first = starts_sentence(line, vocabulary.abbreviations)
+            line += open_sentence(spelling, model.case_rules) if is_first else spelling
         return line, True
 
     while True:

@@ -16,14 +16,15 @@ from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import Candidate
 from nextword.kernels import kernel
-from nextword.model.mass import AllowedWords, offerable_mass
+from nextword.model.mass import AllowedWords, offerable_mass, token_chances
 from nextword.model.trie import Trie, look_up, match_history
 from nextword.model.vocabulary import WordIndex, prefix_range
 from nextword.text.characters import character_at, encode, fold
 from nextword.text.letter_trigrams import WORD_END, LetterTrigrams
+from nextword.text.search_keys import search_key
 from nextword.text.spacing import awaits_word
 from nextword.text.strings import Ids, Strings
-from nextword.text.tokenizer import END, NUMBER, UNKNOWN
+from nextword.text.tokenizer import END, NUMBER
 
 LISTED_WORDS = 16
 """So many words get their probabilities from all sources, and the others from the n-grams."""
@@ -99,7 +100,10 @@ class Letters:
         for word, (_, share) in zip(folded.tolist(), candidates, strict=True):
             if word.startswith(typed):
                 shares[word[len(typed) : len(typed) + 1] or WORD_END] += share
-        model, prefix_bytes = self._engine.model, len(encode(typed))
+        # The cursor's words begin with the search key, if none begins as typed.
+        is_exact = not typed or self._vocabulary.span(typed) == (cursor.first_id, cursor.end_id)
+        prefix = typed if is_exact else search_key(typed)
+        model, prefix_bytes = self._engine.model, len(encode(prefix))
         spans, rests, mass = _unlisted_masses(
             model.trie,
             self._engine.ngrams.allowed,
@@ -131,7 +135,7 @@ class Letters:
         weights[" "] += ending * max(1 - sum(chances), _LEAST_SPACE)
 
     def _chances(self, history: Ids, tokens: Ids) -> list[float]:
-        return _token_chances(self._engine.model.trie, history, tokens).tolist()
+        return token_chances(self._engine.model.trie, history, tokens).tolist()
 
 
 @kernel
@@ -169,12 +173,3 @@ def _unlisted_masses(
             count += 1
         first = group_end
     return spans[:count], masses[:count], total
-
-
-@kernel
-def _token_chances(trie: Trie, history: Ids, tokens: Ids) -> NDArray[np.float64]:
-    matches, chances = match_history(trie, history), np.zeros(len(tokens))
-    for place, token in enumerate(tokens):
-        if token != UNKNOWN:
-            chances[place] = 10 ** look_up(trie, matches, token, len(matches) - 1)[0]
-    return chances

@@ -18,6 +18,7 @@ from nextword.prediction.selection import Selection
 from nextword.prediction.stack import stack_sources
 from nextword.prediction.suggester import Suggester, checked_text
 from nextword.prediction.suggestion import Suggestion
+from nextword.text.characters import fold
 from nextword.text.strings import Strings
 from nextword.text.tokenizer import UNKNOWN, tokenize
 
@@ -164,7 +165,7 @@ class Session(Suggester):
         vocabulary = self.model.vocabulary
         ids = vocabulary.ids(Strings.of(words)).tolist()
         return {
-            word: vocabulary.spelling(number)
+            word: spelling if fold(spelling := vocabulary.spelling(number)) == word else word
             for word, number in zip(words, ids, strict=True)
             if number != UNKNOWN and not self.engine.speller.is_misspelling(word, number)
         }

@@ -1,10 +1,13 @@
 """The order of the sources of candidates. A new source is added here."""
 
+from nextword.candidates.apostrophes import Apostrophes
 from nextword.candidates.engine import Engine
 from nextword.candidates.following import FollowingText
+from nextword.candidates.loose import LooseMatches
 from nextword.candidates.neural import open_neural_mixture
 from nextword.candidates.ranker.source import Ranker, has_ranker
 from nextword.candidates.source import CandidateSource
+from nextword.candidates.split_abbreviations import SplitAbbreviations
 from nextword.candidates.typos.channel import OwnWords
 from nextword.candidates.typos.corpus_slips import RightSpellings
 from nextword.candidates.typos.corrections import Corrections
@@ -33,10 +36,13 @@ def stack_sources(
         source = engine.shared(open_neural_mixture, source)
     if engine.typos:
         source = engine.shared(RightSpellings, source)
+    if engine.model.vocabulary.splits_at_dots:
+        source = engine.shared(SplitAbbreviations, source)
     if personal:
         source = PersonalMixture(source, personal)
     if engine.typos:
         source = Corrections(source, engine, own_words)
+    source = Apostrophes(LooseMatches(source, engine), engine)
     source = FollowingText(source, engine)
     if personal:
         source = EntryRests(source, lambda: personal.compounds)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Set
 from typing import Self
 
-from nextword.candidates.cursor import WINDOW, Cursor, read_cursor
+from nextword.candidates.cursor import WINDOW, Cursor
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import Candidate, CandidateSource
 from nextword.candidates.typos.autocorrect import Autocorrector
@@ -145,7 +145,7 @@ class Suggester:
 
     def cursor(self, text: str, after: str = "") -> Cursor:
         """Return the cursor between two texts."""
-        cursor = read_cursor(checked_text(text), self.model.vocabulary.index, self.model.cleaner)
+        cursor = self.engine.ngrams.reader.read(checked_text(text))
         if after == "":
             return cursor
         rest_of_line = checked_text(after)[:_CHARACTERS_AFTER].partition("\n")[0]
@@ -172,14 +172,20 @@ class Suggester:
 
     def _written(self, cursor: Cursor, candidates: list[Candidate], start: int) -> list[Suggestion]:
         """Write each word in the case that its place needs. `start` is that of the typed word."""
-        write, suggestions = casing_at(cursor), []
+        write, suggestions = casing_at(cursor, self.model), []
         for word, probability in candidates:
             if type(word) is JoinedWord:
                 earlier = start + len(cursor.typed) - len(word.cursor.typed)
                 suggestions += self._written(word.cursor, [(str(word), probability)], earlier)
             else:
                 suggestions.append(Suggestion(write(word), probability, start))
-        return suggestions
+        if write is str:
+            return suggestions
+        # `Maße` and `Masse` are alike in capitals.
+        distinct: dict[tuple[str, int], Suggestion] = {}
+        for suggestion in suggestions:
+            distinct.setdefault(suggestion[::2], suggestion)
+        return list(distinct.values())
 
 
 def checked_text(text: object) -> str:

@@ -15,8 +15,10 @@ SPACE, SYMBOL, APOSTROPHE, MARK, UNDERSCORE, DIGIT, LOWER, UPPER = range(8)
 
 _APOSTROPHES = "'’‘‛ʼ`´"
 _QUOTES = "“”„‟"
-# Soft hyphens, joiners, direction marks and variation selectors change only how a word is drawn.
-_INVISIBLE = re.compile("[\xad\u200c-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff]")
+# Soft hyphens, joiners, direction marks, variation selectors and ligatures are about drawing.
+_DRAWING = re.compile("[\xad\u200c-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff\ufb00-\ufb06]")
+# But from Arabic to Sinhala, a joiner or non-joiner is part of a word's spelling.
+_SPELLED_JOINER = re.compile("(?<=[\u0620-\u0dff])[\u200c\u200d](?=[\u0620-\u0dff])")
 _TABLED = 0x20000
 _LAST_IDEOGRAPH = 0x3FFFF
 
@@ -29,12 +31,22 @@ def tidy(text: str) -> str:
         text = text.replace(apostrophe, "'")
     for quote in _QUOTES:
         text = text.replace(quote, '"')
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _DRAWING.sub(_as_spelled, text))
+
+
+def _as_spelled(match: re.Match[str]) -> str:
+    if match[0].isalpha():
+        return unicodedata.normalize("NFKC", match[0])
+    return match[0] if _SPELLED_JOINER.match(match.string, match.start()) else ""
 
 
 def fold(text: str) -> str:
-    """Return the form by which words are matched: tidy, and without case."""
-    return tidy(text.casefold())
+    """Return the form that tells one word from another: tidy, and in small letters.
+
+    It keeps `ß` and the final `ς`. `search_key` is the looser form by which words are found.
+    """
+    small = text.lower()
+    return small.replace("`", "'") if small.isascii() else tidy(small.replace("i\u0307", "i"))
 
 
 def encode(text: str) -> bytes:

@@ -101,7 +101,7 @@ class Cleaner:
         return (
             len(folded) < cleaning.min_word_length
             or (self.dictionary is not None and folded not in self.dictionary)
-            or (cleaning.drop_stop_words and folded in stop_words(self.language))
+            or (cleaning.drop_stop_words and folded.casefold() in stop_words(self.language))
             or (cleaning.drop_profanity and is_offensive(folded, self.language))
         )
 

@@ -23,12 +23,12 @@ def bare_word(folded: str) -> str:
 
 def is_offensive(folded: str, language: str) -> bool:
     """Tell whether a word is a slur or an obscenity, in any spelling or compound."""
-    return _word_patterns(language).match(folded)
+    return _word_patterns(language).match(folded.casefold())
 
 
 def are_offensive(folded: Strings, language: str) -> Flags:
     """Return `is_offensive` for each word of a vocabulary."""
-    return _word_patterns(language).match_each(folded)
+    return _word_patterns(language).match_each(folded.convert(str.casefold))
 
 
 def has_offensive_phrase(folded: Sequence[str], language: str) -> bool:

@@ -1,38 +1,89 @@
 """Where a sentence ends."""
 
 import re
+import unicodedata
+from collections.abc import Container
 
-_ABBREVIATIONS = (
-    "mr mrs ms dr prof st mt vs sen rep gov gen sgt lt rev jr sr inc corp ave approx "
-    "jan feb aug sept oct nov dec bzw ca nr usw vgl esim mm ns ул им тыс"
+from nextword.text.characters import fold
+
+# What a small corpus cannot teach. A model adds the abbreviations that it has learned.
+_LISTED = """
+    mr mrs ms dr prof st mt vs sen rep gov gen sgt lt rev jr sr inc corp ave approx capt cmdr col
+    dept assn asst blvd univ govt intl natl est misc incl esp cf viz vol pp oz lb lbs ft tsp tbsp
+    jan feb apr aug sept oct nov dec bzw ca nr usw vgl evtl ggf inkl sog bzgl esim mm ns ул им тыс
+    mme mlle sra srta dott dhr mevr
+"""
+_ABBREVIATIONS = frozenset(_LISTED.split())
+# Unicode's Sentence_Terminal characters, less the full stop, and with the Greek question mark.
+_UNSPACED_TERMINALS = "。｡！？﹖﹗"
+_TERMINALS = f"!?{_UNSPACED_TERMINALS}．﹒‼‽⁇⁈⁉⸮\u037e։؝؞؟۔܀܁܂߹।॥၊။።፧፨᙮᜵᜶᠃᠉។៕᥄᥅᭞᭟᰻᰼᱾᱿꓿꘎꘏꛳꛷꣎꣏꤯꧈꧉꩝꩞꩟꯫"
+_OPENERS, _CLOSERS = "\"'“‘„‚«»‹›([¿¡「『（", "\"'”’“‘»«›‹)]}」』）*_"
+_SPACES = " \t\r\xa0\u202f\u3000"
+_LOOK_BACK = 64
+
+_GREEK_QUESTION = "(?<=[\u0386-\u03ce]);"
+_ENDS_SENTENCE = re.compile(f"[\n{_TERMINALS}]|{_GREEK_QUESTION}")
+_LAST_WORD = re.compile(r"(?<![\w'’])[^\W\d_]+\Z")
+_EMOTICON = re.compile(r"(?<!\S)(?:[:;=]['-]?[()DPp/|*]+|<3+|\^_*\^|[xX]D+)\Z")
+_PICTURES = "\u2190-\u2bff\U0001f000-\U0001faff\ufe0f\u200d"
+_CLOSING = f"[{re.escape(_CLOSERS)}]*"
+# Emoji and spaced closing quotes stay with the sentence before them.
+_POSSIBLE_END = re.compile(
+    rf"((?:[.{_TERMINALS}]|{_GREEK_QUESTION}){_CLOSING}(?:[{_SPACES}]*[{_PICTURES}]+|[{_SPACES}]»(?!\w))*+)"
+    rf"(?:[{_SPACES}]+|(?<=[{_UNSPACED_TERMINALS}])(?=\w))"
 )
-_OPENERS, _CLOSERS = "\"'“‘„«([¿¡", "\"'”’“»)]"
-# An initial, an abbreviation or a row of dots ends no sentence.
-_NOT_AN_END = re.compile(
-    rf"(?:\.|(?<![\w'’])(?:[^\W\d_I]|(?i:{'|'.join(_ABBREVIATIONS.split())})))\.\Z"
-)
-_LOOK_BACK = 8
-_POSSIBLE_END = re.compile(rf"([.!?][{re.escape(_CLOSERS)}]*)[ \t\xa0]+")
 
 
-def split_sentences(text: str) -> str:
+def split_sentences(text: str, abbreviations: Container[str] = ()) -> str:
     """Put a line end in place of the space after each sentence."""
 
     def end_line(match: re.Match[str]) -> str:
-        before = text[max(0, match.start() - 2 * _LOOK_BACK) : match.end()]
-        return f"{match[1]}\n" if starts_sentence(before) else match[0]
+        before = text[max(0, match.start() - _LOOK_BACK) : match.end()]
+        return f"{match[1]}\n" if starts_sentence(before, abbreviations) else match[0]
 
     return _POSSIBLE_END.sub(end_line, text)
 
 
-def starts_sentence(before: str) -> bool:
-    """Tell whether a word written after this text is the first of a sentence or a quotation."""
-    if before[-2:-1].isalnum() and before[-1] == " ":
+def starts_sentence(before: str, abbreviations: Container[str] = ()) -> bool:
+    """Tell whether a word written after this text is the first of a sentence or a quotation.
+
+    `abbreviations` are folded words, without their dot, to add to the listed ones.
+    """
+    if before[-2:-1].isalnum() and before[-1] == " " and before[-3:-2] not in ":;=-<":
         return False
     unopened = before.rstrip(_OPENERS)
     if unopened != before and unopened.endswith((", ", ": ")) and before[-1] not in "([":
         return True
-    ending = unopened.rstrip(" \t\r\xa0").rstrip(_CLOSERS)
-    if not ending or ending[-1] in "\n!?":
+    ending = _without_trimmings(unopened[-_LOOK_BACK:])
+    if not ending or _ENDS_SENTENCE.match(ending, len(ending) - 1):
         return True
-    return ending[-1] == "." and not _NOT_AN_END.search(ending, max(0, len(ending) - _LOOK_BACK))
+    if ending[-1] != "." or ending.endswith(".."):
+        return False
+    match = _LAST_WORD.search(ending, max(len(ending) - 16, 0), len(ending) - 1)
+    if match is None:
+        return True
+    word = match[0]
+    is_initial = len(word) == 1 and word != "I" and word.lower() != word.upper()
+    is_dotted = len(word) <= 2 and ending[: match.start()][-2:].endswith(".")
+    folded = fold(word)
+    return not (is_initial or is_dotted or folded in _ABBREVIATIONS or folded in abbreviations)
+
+
+def _without_trimmings(text: str) -> str:
+    """Drop the spaces, closing quotes, emoji and emoticons that may follow a sentence."""
+    while text := text.rstrip(_SPACES):
+        if text[-1] in ".,\n":
+            break
+        if emoticon := _EMOTICON.search(text, max(len(text) - 8, 0)):
+            text = text[: emoticon.start()]
+        elif text[-1] in _CLOSERS or _is_picture(text[-1]):
+            text = text[:-1]
+        else:
+            break
+    return text
+
+
+def _is_picture(character: str) -> bool:
+    # Skin tones are modifiers, and an emoji newer than this Python is unassigned.
+    is_symbol = unicodedata.category(character) in ("So", "Sk", "Cf", "Cn", "Me")
+    return (is_symbol and character > "\xff") or character == "\ufe0f"

@@ -13,14 +13,6 @@ def capitalise(word: str) -> str:
     return word[:1].title() + word[1:]
 
 
-def reshape(word: str, shape: int) -> str:
-    if shape == NO_SHAPE:
-        return word
-    if shape == CAPITALS:
-        return word.upper()
-    return word.lower() if shape == SMALL else capitalise(word.lower())
-
-
 @kernel
 def shapes_of(words: Strings) -> Bytes:
     """Return each word's shape. Any mix of cases, as in `iPhone`, counts as capitalised."""

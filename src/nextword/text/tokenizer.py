@@ -28,9 +28,14 @@ GAP, LOST_STOP = "\uffff", "\x1f"
 INSIDE_SENTENCE = tuple(b",;-&/")
 _GAP_BYTES = tuple(GAP.encode())
 
+INNER_MARKS = "\xb7\u0387\u055f\u05f3\u05f4\u2027"
+"""Between letters these belong to the word, as in Unicode's word boundaries: `col·legi`."""
+_INNER_MARKS = tuple(int.from_bytes(mark.encode()) for mark in INNER_MARKS)
+
 MAX_WORD_BYTES = 128
 _MAX_ADDRESS_BYTES = 96
 _MAX_REPEATS = 3
+_LONGEST_PART = 2
 
 _NEWLINE, _HASH, _PLUS, _COMMA, _HYPHEN, _DOT, _SLASH, _COLON, _AT = b"\n#+,-./:@"
 _LOWER_CASE_BIT = 0x20
@@ -81,6 +86,8 @@ def next_token(text: Bytes, at: int) -> tuple[int, int, int, int]:
             kind = HANDLE
         elif _joins_address(text, stop) or _ascii_at(text, stop, 3) == _SCHEME_END:
             kind, stop = _address(text, at, kind, stop)
+            if kind == WORD and text[stop] == _DOT:
+                stop = max(stop, _dotted_abbreviation(text, at))
         if kind >= WORD and stop - at > MAX_WORD_BYTES:
             kind = UNKNOWN
         return kind, at, stop, stop
@@ -115,7 +122,38 @@ def _is_inside_word(text: Bytes, at: int, highest: int) -> bool:
     following = character_at(text, at + length)[0]
     if kind == APOSTROPHE:
         return following >= LOWER
+    if length > 1:
+        mark = 0
+        for index in range(at, at + length):
+            mark = mark << 8 | text[index]
+        return highest >= LOWER and following >= LOWER and mark in _INNER_MARKS
     return highest == DIGIT and following == DIGIT and text[at] in (_DOT, _COMMA, _COLON)
+
+
+@inner_kernel
+def _dotted_abbreviation(text: Bytes, start: int) -> int:
+    """Return the end of an abbreviation such as `p.m.`, `U.S` or `Ph.D.`, or else `start`.
+
+    Parts of two letters need a part of one and a last dot, or `it.So` would be taken for one.
+    """
+    at = stop = start
+    parts = singles = 0
+    while True:
+        end, letters = _word(text, at)[1], 0
+        while at < end:
+            kind, length = character_at(text, at)
+            letters += 1 if kind >= LOWER else 0 if kind == MARK else _LONGEST_PART + 1
+            at += length
+        if not 0 < letters <= _LONGEST_PART:
+            return stop
+        parts, singles = parts + 1, singles + (letters == 1)
+        if at == len(text) or text[at] != _DOT:
+            return at if singles == parts > 1 else stop
+        at += 1
+        if parts > 1 and singles:
+            stop = at
+        if character_at(text, at)[0] < LOWER:
+            return stop
 
 
 @inner_kernel

@@ -41,7 +41,9 @@ def _smooth_and_pack(counted: Counted, parameter: Any, options: Options) -> Mode
     levels, arrays = pack_trie(tables, options.bits, workspace)
     del tables
     workspace.page_out()
-    arrays |= pack_vocabulary(vocabulary.words, vocabulary.spellings, counted.case_exceptions)
+    arrays |= pack_vocabulary(
+        vocabulary.words, vocabulary.spellings, counted.case_exceptions, vocabulary.abbreviations
+    )
     settings, corrections = pack_cleaner(text.corpus.cleaner)
     settings |= {
         "language": text.corpus.language,

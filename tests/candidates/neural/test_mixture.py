@@ -70,7 +70,13 @@ def test_neural_words_pass_through_the_filter(path, tiny):
 
 @pytest.mark.parametrize(
     ("text", "word"),
-    [("see. Fo", "Fox"), ("see. fo", "fox"), ("see FO", "FOX"), ("in yo", "York")],
+    [
+        ("see. Fo", "Fox"),
+        ("see. fo", "Fox"),
+        ("see fo", "fox"),
+        ("see FO", "FOX"),
+        ("in yo", "York"),
+    ],
 )
 def test_neural_words_are_cased_like_any_other(predictor, text, word):
     assert word in shares(predictor.suggest(text, k=50))

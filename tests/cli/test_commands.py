@@ -19,14 +19,20 @@ def model(command):
     return "m.nextword"
 
 
+def test_suggest_corrects_a_finished_word(command, everyday_path):
+    def answer(text):
+        return command("suggest", text, "-m", everyday_path, "--correct").out.split()
+
+    assert answer("I went to teh.")[0] == "the"
+    assert answer("I went to the") == []
+
+
 def test_suggest_gives_phrases_and_letters_and_reads_what_follows(command, model):
     predictor = nextword.load(model)
 
     def answer(*options):
         return json.loads(command("suggest", "the r", "-m", model, "--json", *options).out)
 
-    assert answer("--correct") == []
-    assert command("suggest", "the rde", "-m", model, "--correct").out.split()[0] == "red"
     assert answer("--letters") == predictor.letters("the r")
     assert answer("--phrases") == [one._asdict() for one in predictor.phrases("the r")]
     assert answer("--after", "ed") == [s._asdict() for s in predictor.suggest("the r", after="ed")]

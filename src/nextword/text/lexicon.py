@@ -6,6 +6,7 @@ import gzip
 from pathlib import Path
 
 from nextword.text.characters import encode
+from nextword.text.strings import Strings
 from nextword.text.wordlists import word_list
 
 _BLOCK, _LONGEST_LINE = 1024, 64
@@ -28,6 +29,10 @@ class Lexicon:
         if word in self._informal or self._is_listed(word):
             return True
         return word.endswith("in") and self._is_listed(word + "g")
+
+    def words(self) -> Strings:
+        """Return the words of the main list."""
+        return Strings.from_lines(self._lines[1:])
 
     def _is_listed(self, word: str) -> bool:
         line = encode(f"\n{word}\n")

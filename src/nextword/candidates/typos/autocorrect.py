@@ -125,7 +125,7 @@ class Autocorrector:
         weight *= self._letters.read(folded + WORD_END)[0] + COINED / _ALPHABET ** len(folded)
         if not has_lexicon(self._language):
             weight *= WITHOUT_LEXICON
-        number = self._speller.id_of(folded)
+        number = self._vocabulary.find(folded)
         if number != UNKNOWN:
             spelling = self._vocabulary.spelling(number)
             if self._slips.right_spelling(spelling) == spelling:

@@ -9,6 +9,7 @@ A language without a lexicon has only frequencies to go by, so far more is asked
 """
 
 import functools
+import itertools
 import re
 
 import numpy as np
@@ -37,6 +38,7 @@ _INFLECTED_LETTERS = 4
 _UNAIDED_LETTERS, _UNAIDED_RATIO, _UNAIDED_LIKELIHOOD, _DIGRAPH_RATIO = 6, 30.0, 0.009, 3.0
 _UNAIDED_PREFIX = 2
 _COMMON_WORD, _COMMON_AVERAGE_WORDS = 3e-4, 20
+_BRIEF_USE, _OFTEN_OFFERED = 20, 2e-6
 _COMMON_NAME, _PHRASE_RATIO = 3e-5, 0.4
 _ENDINGS = frozenset(("s", "es", "d", "ed", "r", "er", "y", "ish", "'s"))
 _HISTORIES = np.array([[UNKNOWN], [START]], np.uint32)
@@ -62,6 +64,7 @@ class CorpusSlips:
         self._model, self._ngrams, self._speller = engine.model, engine.ngrams, engine.speller
         self._language = engine.model.language
         self._wrong: dict[str, str] = {}
+        self._judged = itertools.count()
 
     @functools.cached_property
     def right(self) -> set[str]:
@@ -74,6 +77,8 @@ class CorpusSlips:
         if word in self.right:
             return word
         if word not in self._wrong:
+            if next(self._judged) == _BRIEF_USE:
+                self.right.update(self._listed_words())
             # Capitals mark a name, which may be spelled in any way.
             meant = self._meant(fold(word)) if word.islower() and self._is_suspect(word) else None
             if meant is None:
@@ -89,6 +94,12 @@ class CorpusSlips:
         is_edit = likelihood < ONLY_MARKS and sorted(folded) != sorted(other)
         return is_edit and folded[-_INFLECTED_LETTERS:] != other[-_INFLECTED_LETTERS:]
 
+    def _listed_words(self) -> list[str]:
+        """Return the lexicon's words that the model often offers, to save judging each in turn."""
+        vocabulary, sums = self._model.vocabulary, self._ngrams.allowed.unigram_sums
+        ids = vocabulary.ids(lexicon(self._language).words())
+        return vocabulary.words.take(ids[sums[ids + 1] - sums[ids] > _OFTEN_OFFERED]).tolist()
+
     def _is_suspect(self, word: str) -> bool:
         """Rule out most words at a glance, which saves a search for each."""
         if has_lexicon(self._language):
@@ -102,7 +113,7 @@ class CorpusSlips:
         return frozenset(_outline(word) for word in words if len(word) >= _UNAIDED_LETTERS - 1)
 
     def _meant(self, folded: str) -> str | None:
-        speller, number = self._speller, self._speller.id_of(folded)
+        speller, number = self._speller, self._model.vocabulary.find(folded)
         own = speller.probability(number, number + 1)
         if not own or len(folded) < min(LEAST_ODDS) or is_stretched(folded):
             return None
@@ -142,7 +153,7 @@ class CorpusSlips:
 
     def _is_well_spelled(self, folded: str) -> bool:
         """Tell whether a word is the lexicon's, or a long and common name such as `Wednesday`."""
-        word = self._speller.id_of(folded)
+        word = self._model.vocabulary.find(folded)
         spelling = self._ngrams.spell(word, 0)
         if spelling.islower() or spelling.startswith("I'"):
             return folded in lexicon(self._language)
@@ -178,7 +189,7 @@ class RightSpellings(Rescorer):
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         found, right = self.below.best(cursor, count), self._slips.right
         for word, _ in found:
-            if word not in right and len(cursor.typed) >= self._shortest_prefix:
+            if word not in right and word.islower() and len(cursor.typed) >= self._shortest_prefix:
                 return self._respelled(cursor, found, count)
         return found
 

@@ -36,7 +36,7 @@ def joined_word(engine: Engine, cursor: Cursor) -> Correction | None:
     first = _FIRST_HALF.search(before, max(len(before) - LONGEST_WORD, 0))
     if not (first and cursor.typed.islower() and len(cursor.history) > 1):
         return None
-    word = speller.id_of(fold(first[0].rstrip() + cursor.typed))
+    word = engine.model.vocabulary.find(fold(first[0].rstrip() + cursor.typed))
     if not speller.probability(word, word + 1):
         return None
     whole = Cursor(

@@ -14,7 +14,7 @@ from nextword.candidates.typos.segmentation import segmentations
 from nextword.model.mass import AllowedWords
 from nextword.model.vocabulary import Vocabulary
 from nextword.text.lexicon import has_lexicon, lexicon
-from nextword.text.strings import Ids, Strings
+from nextword.text.strings import Ids
 
 LONGEST_WORD = 40
 SHORTEST_EDITED = 3
@@ -40,12 +40,9 @@ class Speller:
         """Return the unigram probability of the offerable words in a range of ids."""
         return self._sums.item(stop) - self._sums.item(first)
 
-    def id_of(self, folded: str) -> int:
-        return int(self._vocabulary.ids(Strings.of([folded]))[0])
-
     def rate(self, folded: str) -> float:
         """Return a word's unigram probability, or 0 if it is not offerable."""
-        word = self.id_of(folded)
+        word = self._vocabulary.find(folded)
         return self.probability(word, word + 1)
 
     def words_above(self, least: float) -> dict[str, float]:

@@ -12,7 +12,7 @@ from nextword.candidates.ranker.network import HIDDEN, Network, chances
 from nextword.model.model import ModelContents
 from nextword.text.tokenizer import START
 from nextword.training.options import Options
-from nextword.training.ranker.fitting import RankerPlan
+from nextword.training.ranker.plan import RankerPlan
 
 TOPICS = {
     "kitchen": ["bread", "butter", "basil"],

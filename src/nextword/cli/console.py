@@ -3,8 +3,10 @@
 import errno
 import functools
 import json
+import math
 import os
 import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +15,7 @@ from nextword.errors import NextwordError
 from nextword.progress import Progress
 
 _MOST_NOTES = 12
+_SECONDS_BETWEEN_LINES = 60
 _WRITE_ERRORS = {errno.EBADF, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOSPC, errno.EPIPE}
 
 
@@ -109,14 +112,20 @@ def start_numba() -> None:
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """Yield a reporter that draws a bar for each stage on a terminal, and else names the stages."""
+    """Yield a reporter that draws a bar for each stage on a terminal, or prints a few lines."""
     start_numba()
     stages: dict[str, Any] = {}
     if not sys.stderr.isatty():
 
         def name_stage(stage: str, share: float) -> None:
+            now = time.monotonic()
             if stage not in stages:
-                stages[stage] = notify(f"{stage}...")  # type: ignore[func-returns-value]
+                notify(f"{stage}...")
+            began, first_share, told = stages.setdefault(stage, (now, share, now))
+            if now - told >= _SECONDS_BETWEEN_LINES and first_share < share < 1:
+                minutes = (now - began) * (1 - share) / (share - first_share) / 60
+                notify(f"{stage}: {share:.0%}, about {math.ceil(minutes)} min left")
+                stages[stage] = began, first_share, now
 
         yield name_stage
         return
@@ -129,7 +138,7 @@ def progress_bars() -> Iterator[Progress]:
         label,
         progress.BarColumn(),
         progress.TaskProgressColumn(),
-        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
     )
     with progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bars:
 

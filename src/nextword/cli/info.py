@@ -55,6 +55,15 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
         facts["Ranker"] = f"{hits:.1%} of trial keystrokes hit, against {without:.1%} without it"
     if reason := model.get("ranker_left_out"):
         facts["Ranker"] = f"left out: {reason}"
+    if deep := model.get("deep"):
+        facts["Deep model"] = (
+            "an LSTM of {hidden} units and {rows:,} word vectors of {width}, "
+            "after {passes:.1f} passes over the text".format(**deep)
+        )
+        without = deep["hits_without"] / model["ranker"]["tried_on"]
+        facts["Ranker"] += f" and {without:.1%} without --deep"
+    if reason := model.get("deep_left_out"):
+        facts["Deep model"] = f"left out: {reason}"
     if dropped := model.get("case_variants_dropped"):
         facts["Merged"] = f"{dropped:,} n-grams joined their variants in another case"
     return facts | {

@@ -97,7 +97,8 @@ class _Contest:
         self, bench: Bench, train: LineSet, test: LineSet, options: Options, progress: Progress
     ) -> None:
         self._bench, self._train, self._test = bench, train, test
-        self._options, self._progress = options, progress
+        self._deep = options if options.deep else None
+        self._options, self._progress = replace(options, deep=False, effort=1.0), progress
         self.remarks: list[str] = []
 
     def run(self, neural: bool | PathLike) -> list[_Group]:
@@ -107,7 +108,7 @@ class _Contest:
         self._progress("Training", 1)
         # Early, so that a missing package or a failed download is told soon.
         mixed = [self._neural(default, neural)] if neural else []
-        methods = self._collect("Methods", self._methods(default), len(METHODS) + 1)
+        methods = self._collect("Methods", self._methods(default), len(METHODS) + 2)
         cleanings = self._collect("Cleaning", self._cleanings(), len(_CLEANINGS))
         # Cleaning changes the tokens, so these perplexities could not be compared.
         cleanings = [row.without_perplexity() for row in methods[:1] + cleanings]
@@ -143,6 +144,13 @@ class _Contest:
         elif self._options.ranker:
             name = f"{self._options.method} + ranker"
             yield _measure(name, default, self._test).without_perplexity()
+        if self._deep:
+            deep = self._bench.train(self._train, self._deep)
+            if reason := deep.predictor.model.settings.get("deep_left_out"):
+                self.remarks.append(f"The deep model is left out: {reason}.")
+            else:
+                name = f"{self._options.method} + deep"
+                yield _measure(name, deep, self._test).without_perplexity()
 
     def _cleanings(self) -> Iterator[_Row]:
         options = replace(self._options, ranker=False)

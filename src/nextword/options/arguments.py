@@ -101,4 +101,6 @@ class TuneArguments(ExperimentArguments):
     folds: Annotated[int, Help("The parts that take turns as the test.")] = 5
     max_words: Annotated[int, Help("Tune on a sample of this many words.")] = 3_000_000
     order: int = field(init=False, metadata={"why": "It takes `orders` to choose from."})
+    deep: bool = field(init=False, metadata={"why": "It tunes the n-grams alone."})
+    effort: float = field(init=False, metadata={"why": "It tunes the n-grams alone."})
     prune: None = field(init=False, metadata={"why": "It takes `prunings` to choose from."})

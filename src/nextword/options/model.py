@@ -46,4 +46,6 @@ class ModelOptions(OptionGroup):
         int | str | None, Help("Make the best model of a size such as 5MB.", metavar="SIZE")
     ] = None
     ranker: Annotated[bool, Help("Also learn to reorder the best words by the whole line.")] = True
+    deep: Annotated[bool, Help("Also train a small neural model: slower, better.")] = False
+    effort: Annotated[float, Help("With --deep: 2 trains twice as long, 0.5 half as long.")] = 1.0
     holdout: Annotated[float, HOLDOUT] = 0.0

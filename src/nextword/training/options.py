@@ -14,6 +14,7 @@ from nextword.model.tables import MAX_ORDER
 from nextword.options.declaring import check_whole
 from nextword.options.model import ModelOptions
 from nextword.options.text import ReadingOptions
+from nextword.training.deep.plan import require_pytorch
 from nextword.training.smoothing.methods import METHODS
 
 LARGE_CORPUS_WORDS = 3_000_000
@@ -36,6 +37,12 @@ class Options(ModelOptions):
         if not (isinstance(self.coverage, Real) and 0 < self.coverage <= 1):
             raise NextwordError(f"Coverage is a share such as 0.95, not {self.coverage!r}.")
         check_holdout(self.holdout)
+        if not (isinstance(self.effort, Real) and 0 < self.effort <= 1000):
+            raise NextwordError(f"--effort takes a number such as 0.5 or 2, not {self.effort!r}.")
+        if self.deep:
+            require_pytorch()
+        elif self.effort != 1:
+            raise NextwordError("--effort needs --deep.")
         self.thresholds(0)
         self._check_method()
         _ = self.max_bytes

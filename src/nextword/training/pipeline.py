@@ -20,7 +20,8 @@ from nextword.training.counted import count_text
 from nextword.training.estimation import estimate
 from nextword.training.holdout import sample_holdout, score_holdout
 from nextword.training.options import Options
-from nextword.training.ranker.fitting import NoRankerError, RankerPlan, fit_ranker
+from nextword.training.ranker.fitting import fit_ranker
+from nextword.training.ranker.plan import RankerPlan
 from nextword.training.vocabulary import choose_vocabulary
 
 
@@ -80,11 +81,9 @@ def build_model(
     model = estimate(counted, options)
     del counted
     # The ranker comes last, since what it imports would take memory from counting.
-    if ranker.rows:
-        try:
-            model |= fit_ranker(text, vocabulary, options, ranker, workspace)
-        except NoRankerError as reason:
-            ranker = RankerPlan(left_out=str(reason))
-        if ranker.left_out and options.max_bytes:  # Let the n-grams have the ranker's bytes.
-            return build_model(text, options, workspace, ranker)
-    return model | ModelContents(ranker.note)
+    if ranker.rows or ranker.deep:
+        fitted, ranker = fit_ranker(text, vocabulary, options, ranker, workspace)
+        if options.max_bytes and ranker.bytes != options.reserved_bytes:
+            return build_model(text, options, workspace, ranker)  # The n-grams get what is left.
+        model |= fitted
+    return model | ModelContents(ranker.notes)

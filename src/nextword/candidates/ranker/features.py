@@ -1,14 +1,14 @@
 """The shortlist of words for a cursor, and what the ranker's network is told about each."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from nextword.candidates.cursor import Cursor
-from nextword.candidates.ranker.vectors import Vectors, suitabilities
 from nextword.kernels import inner_kernel, kernel
 from nextword.model.mass import LN_10, AllowedWords, offerable_mass
+from nextword.model.model import Model
 from nextword.model.search import best_words
 from nextword.model.tables import Floats
 from nextword.model.trie import Records, Trie, find, match_history, probability_at
@@ -21,14 +21,14 @@ from nextword.text.strings import Ids
 SHORTLIST = 32
 _MAX_REPEATED = 16
 _DEPTHS = 4
-_FLOOR = -12.0
+FLOOR = -12.0
 
 # The columns that describe a word, in log10:
-#   SHARE         its n-gram probability, among the words that fit what is typed
-#   SUITED_SHARE  P(word | previous word) * exp(SUITABILITY), normalised over the shortlist
-#   AFTER + n     its n-gram probability after the last n words, for n from 0 to 3
-# SUITABILITY is the word vectors' score, and MATCHED the length of the longest context that has it.
-SHARE, SUITED_SHARE, SUITABILITY, AFTER = range(4)
+#   SHARE       its n-gram probability, among the words that fit what is typed
+#   LINE_SHARE  its probability by the `LineScorer`, which also gives a LINE_SCORE
+#   AFTER + n   its n-gram probability after the last n words, for n from 0 to 3
+# MATCHED is the length of the longest context that has it.
+SHARE, LINE_SHARE, LINE_SCORE, AFTER = range(4)
 MATCHED = AFTER + _DEPTHS
 # Its earlier uses in the text: any, how many, how lately, and after the same one or two words.
 USED, USES, RECENCY, SAME_PAIR, SAME_TRIPLE = range(MATCHED + 1, MATCHED + 6)
@@ -51,8 +51,11 @@ class FeatureInputs(NamedTuple):
     allowed: AllowedWords
     exceptions: CaseExceptions
     usual_shapes: Bytes
-    vectors: Vectors
-    frequent_count: int
+
+    @staticmethod
+    def of(model: Model, allowed: AllowedWords) -> "FeatureInputs":
+        vocabulary = model.vocabulary
+        return FeatureInputs(model.trie, allowed, vocabulary.exceptions, vocabulary.shapes)
 
 
 class Shortlist(NamedTuple):
@@ -62,6 +65,18 @@ class Shortlist(NamedTuple):
     """A row for each of the first words, which are ranked. The others keep the n-grams' order."""
     shares: np.ndarray
     """Each word's n-gram probability, among all the words that fit."""
+
+
+class LineScorer(Protocol):
+    """What judges words by the whole line: the word vectors, or the deep model."""
+
+    inputs: FeatureInputs
+
+    def shortlist(self, cursor: Cursor, count: int) -> Shortlist:
+        """Return `shortlist` for a cursor, with all its features."""
+
+    def add_features(self, history: Ids, words: Ids, features: Floats) -> None:
+        """Fill in the columns that `describe` leaves: LINE_SHARE, LINE_SCORE and IS_RARE."""
 
 
 def style_at(cursor: Cursor) -> Style:
@@ -80,22 +95,30 @@ def style_at(cursor: Cursor) -> Style:
 
 @kernel
 def shortlist(
-    inputs: FeatureInputs, history: Ids, first_id: int, end_id: int, style: Style, count: int
+    inputs: FeatureInputs,
+    history: Ids,
+    first_id: int,
+    end_id: int,
+    style: Style,
+    count: int,
+    proposed: Ids,
 ) -> Shortlist:
-    """Return the n-grams' best words and the words used lately, then more up to `count` in all."""
+    """Return the n-grams' best words, those used lately and those proposed; then up to `count`."""
     trie, allowed = inputs.trie, inputs.allowed
     matches = match_history(trie, history)
     wanted = max(count, SHORTLIST)
     best, scores = best_words(trie, matches, allowed.offerable, first_id, end_id, wanted)
     mass = max(offerable_mass(trie, matches, allowed, first_id, end_id), 1e-99)
 
-    words = np.empty(len(best) + _MAX_REPEATED, np.uint32)
+    words = np.empty(len(best) + _MAX_REPEATED + len(proposed), np.uint32)
     ranked = 0
     for word in best[:SHORTLIST]:
         ranked = _append_new(words, ranked, ranked, word, 0)
     for word in history[::-1]:
         if first_id <= word < end_id and allowed.offerable[word]:
             ranked = _append_new(words, ranked, SHORTLIST + _MAX_REPEATED - 1, word, ranked)
+    for word in proposed:
+        ranked = _append_new(words, ranked, ranked, word, ranked)
     features = describe(inputs, matches, history, words[:ranked], style, mass)
 
     shares, size = np.empty(len(words)), ranked
@@ -128,27 +151,20 @@ def describe(
 ) -> Floats:
     """Return a row of features for each word. `mass` is the probability of all that could come."""
     features = np.zeros((len(words), FEATURES), np.float32)
-    suited = suitabilities(inputs.vectors, history, words)
-    suited_total = 1e-60
     for place, word in enumerate(words):
         row = features[place]
         _describe_ngrams(inputs.trie, matches, word, math.log10(mass), row)
         _describe_uses(history, word, row)
         shape = shape_after(inputs.exceptions, history[-1], word) or inputs.usual_shapes[word]
         row[HAS_CAPITAL] = shape != SMALL
-        row[IS_RARE] = inputs.vectors.rows[word] >= inputs.frequent_count
-        row[SUITABILITY] = suited[place]
-        row[SUITED_SHARE] = row[AFTER + 1] + min(max(suited[place], -30.0), 30.0) / LN_10
-        suited_total += math.exp(LN_10 * row[SUITED_SHARE])
     cursor = features[0] if len(words) else np.zeros(FEATURES, np.float32)
     for depth in range(1, min(_DEPTHS, len(matches))):
-        cursor[BACKOFF + depth - 1] = max(matches[depth].backoff, _FLOOR)
+        cursor[BACKOFF + depth - 1] = max(matches[depth].backoff, FLOOR)
         cursor[FOLLOWERS + depth - 1] = math.log1p(matches[depth].stop - matches[depth].first)
-    cursor[MASS], cursor[LENGTH] = max(math.log10(mass), _FLOOR), math.log(len(history))
+    cursor[MASS], cursor[LENGTH] = max(math.log10(mass), FLOOR), math.log(len(history))
     for column, value in enumerate(style):
         cursor[STYLE + column] = value
     for place in range(len(words)):
-        features[place, SUITED_SHARE] -= math.log10(suited_total)
         for column in range(BACKOFF, FEATURES):
             features[place, column] = cursor[column]
     return features
@@ -166,8 +182,8 @@ def _describe_ngrams(trie: Trie, matches: Records, word: int, log_mass: float, r
             else:
                 score += match.backoff
         if depth < _DEPTHS:
-            row[AFTER + depth] = max(score, _FLOOR)
-    row[SHARE] = max(score - log_mass, _FLOOR)
+            row[AFTER + depth] = max(score, FLOOR)
+    row[SHARE] = max(score - log_mass, FLOOR)
 
 
 @inner_kernel

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from nextword.candidates.ranker.features import FEATURES
 from nextword.kernels import kernel, vector_kernel
+from nextword.model.file import ModelFile
 from nextword.model.tables import Floats
 
 HIDDEN = 48
@@ -19,6 +20,18 @@ class Network(NamedTuple):
 
     hidden: Floats
     output: Floats
+
+    @staticmethod
+    def open(file: ModelFile) -> "Network":
+        hidden, output = (file.array(f"ranker.{name}", np.float32) for name in Network._fields)
+        fits = (hidden.shape, output.shape) == ((FEATURES + 1, HIDDEN), (HIDDEN + 1,))
+        if not (fits and np.isfinite(hidden).all() and np.isfinite(output).all()):
+            raise ValueError("ranker")
+        return Network(hidden, output)
+
+    @property
+    def arrays(self) -> dict[str, Floats]:
+        return {f"ranker.{name}": array for name, array in self._asdict().items()}
 
 
 @kernel

@@ -2,26 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nextword.candidates.cursor import Cursor
+from nextword.candidates.deep.scorer import DeepScorer
+from nextword.candidates.deep.storage import has_deep_model, open_lstm
 from nextword.candidates.engine import Engine
-from nextword.candidates.ranker.features import (
-    FEATURES,
-    FeatureInputs,
-    Style,
-    describe,
-    shortlist,
-    style_at,
-)
-from nextword.candidates.ranker.network import HIDDEN, Network, chances
-from nextword.candidates.ranker.vectors import TABLES, WIDTH, Vectors, assign_rows
+from nextword.candidates.ranker.features import FeatureInputs, LineScorer, describe, style_at
+from nextword.candidates.ranker.network import Network, chances
+from nextword.candidates.ranker.vector_scorer import VectorScorer
 from nextword.candidates.source import Candidate, CandidateSource, Rescorer
 from nextword.kernels import kernel
-from nextword.model.mass import AllowedWords
 from nextword.model.model import Model
 from nextword.model.tables import Floats
 from nextword.model.trie import match_history
@@ -29,54 +22,25 @@ from nextword.text.characters import Bytes
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import UNKNOWN
 
-_TYPES: dict[str, type[np.generic]] = {
-    "frequent": np.uint32,
-    "codes": np.int8,
-    "scales": np.float32,
-    "hidden": np.float32,
-    "output": np.float32,
-}
-
 
 class Ranker(Rescorer):
-    """For speed, one kernel both searches the n-grams and ranks, so `best` does not ask below."""
+    """For speed, its kernels search the n-grams themselves, so `best` asks no other source."""
 
     def __init__(self, below: CandidateSource, engine: Engine) -> None:
         super().__init__(below)
-        self._ngrams = engine.ngrams
-        with engine.model.file.reading():
-            self._open(engine.model)
-
-    def _open(self, model: Model) -> None:
-        frequent, codes, scales, hidden, output = (
-            model.file.array(f"ranker.{name}", kind) for name, kind in _TYPES.items()
-        )
-        rows, members = len(codes), codes.shape[2]
-        shapes = (frequent.shape, codes.shape, scales.shape, hidden.shape, output.shape)
-        expected = (
-            (len(frequent),),
-            (rows, TABLES, members, WIDTH),
-            (rows, TABLES),
-            (FEATURES + 1, HIDDEN),
-            (HIDDEN + 1,),
-        )
-        is_finite = all(np.isfinite(values).all() for values in (scales, hidden, output))
-        if shapes != expected or not (is_finite and members and len(frequent) + 4 <= rows <= 2**16):
-            raise ValueError("ranker")
-        self._inputs = feature_inputs(model, self._ngrams.allowed, frequent, codes, scales)
-        self._network = Network(hidden, output)
+        self._ngrams, model = engine.ngrams, engine.model
+        inputs, file = FeatureInputs.of(model, engine.ngrams.allowed), model.file
+        self._scorer: LineScorer
+        with file.reading():
+            self._network = Network.open(file)
+            if has_deep_model(file):
+                self._scorer = DeepScorer(inputs, model.vocabulary, *open_lstm(file))
+            else:
+                self._scorer = VectorScorer.open(inputs, model.vocabulary, file)
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
-        words, shapes, probabilities = _best(
-            self._inputs,
-            self._network,
-            cursor.history,
-            cursor.first_id,
-            cursor.end_id,
-            style_at(cursor),
-            count,
-        )
-        return self._ngrams.spell_all(words, shapes, probabilities)
+        listed = self._scorer.shortlist(cursor, count)
+        return self._ngrams.spell_all(*_reorder(self._network, *listed, count))
 
     def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
         """Rescore each choice's first word, if known, and keep the n-grams' total for those words.
@@ -92,8 +56,10 @@ class Ranker(Rescorer):
         mass = max(float(np.sum(10.0**plain)), 1e-99)
         # Choosing among a few words is like choosing among the completions of a letter or two.
         style = (math.log1p(2), *style_at(cursor)[1:])
-        matches = match_history(self._inputs.trie, cursor.history)
-        features = describe(self._inputs, matches, cursor.history, known, style, mass)
+        inputs = self._scorer.inputs
+        matches = match_history(inputs.trie, cursor.history)
+        features = describe(inputs, matches, cursor.history, known, style, mass)
+        self._scorer.add_features(cursor.history, known, features)
         ranked = chances(self._network, features)
         changes = np.log10(ranked / ranked.sum() * mass) - plain
         change_of = dict(zip(known.tolist(), changes.tolist(), strict=True))
@@ -103,36 +69,19 @@ class Ranker(Rescorer):
 
 
 def has_ranker(model: Model) -> bool:
-    return "ranker.codes" in model.file
-
-
-def feature_inputs(
-    model: Model, allowed: AllowedWords, frequent: Ids, codes: NDArray[np.int8], scales: Floats
-) -> FeatureInputs:
-    vocabulary = model.vocabulary
-    rows = assign_rows(vocabulary.words, vocabulary.shapes, frequent, len(codes))
-    vectors = Vectors(rows, codes, scales)
-    return FeatureInputs(
-        model.trie, allowed, vocabulary.exceptions, vocabulary.shapes, vectors, len(frequent)
-    )
-
-
-def pack_ranker(frequent: Ids, vectors: Vectors, network: Network) -> dict[str, NDArray[Any]]:
-    arrays: list[NDArray[Any]] = [frequent, vectors.codes, vectors.scales, *network]
-    return {f"ranker.{name}": array for name, array in zip(_TYPES, arrays, strict=True)}
+    return "ranker.hidden" in model.file
 
 
 @kernel
-def _best(
-    inputs: FeatureInputs,
+def _reorder(
     network: Network,
-    history: Ids,
-    first_id: int,
-    end_id: int,
-    style: Style,
+    words: Ids,
+    shapes: Bytes,
+    features: Floats,
+    shares: NDArray[np.float64],
     count: int,
 ) -> tuple[Ids, Bytes, NDArray[np.float64]]:
-    words, shapes, features, shares = shortlist(inputs, history, first_id, end_id, style, count)
+    """Return the best `count` words of a `Shortlist`, with their shapes and probabilities."""
     # P(word) = weight / sum(weights), where a word's weight is the network's chance if it is on
     # the shortlist, and otherwise its n-gram share.
     beyond, listed = 1.0, 0.0

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.candidates.cursor import read_cursor
-from nextword.candidates.ranker.features import FEATURES, FeatureInputs, shortlist, style_at
+from nextword.candidates.ranker.features import FEATURES, LineScorer
 from nextword.execution.storage import Stored
 from nextword.model.model import Model
 from nextword.model.search import Flags
@@ -34,10 +34,11 @@ class Examples(NamedTuple):
 
 
 def make_examples(
-    lines: Sequence[str], model: Model, inputs: FeatureInputs, seed: Sequence[int], *, thin: bool
+    lines: Sequence[str], model: Model, scorer: LineScorer, seed: Sequence[int], *, thin: bool
 ) -> Examples:
     """Put a cursor before each word, and inside some words. `thin` samples the unlikely rows."""
     random, vocabulary = np.random.default_rng(seed), model.vocabulary
+    offerable = scorer.inputs.allowed.offerable
     found = [word for line in lines for word in _WORD.finditer(line)]
     targets = vocabulary.ids(Strings.of(word[0] for word in found).convert(fold))
     letters = random.geometric(_STOP_TYPING, len(found))
@@ -45,10 +46,9 @@ def make_examples(
     features, rights = [np.empty((0, FEATURES), np.float32)], [np.empty(0, np.bool_)]
     for word, target, typed in zip(found, targets.tolist(), letters.tolist(), strict=True):
         # A word that is never offered is on no shortlist, so it makes no example.
-        for count in {0, min(typed, len(word[0]))} if inputs.allowed.offerable[target] else ():
+        for count in {0, min(typed, len(word[0]))} if offerable[target] else ():
             cursor = read_cursor(word.string[: word.start() + count], vocabulary.index)
-            span = cursor.first_id, cursor.end_id
-            listed = shortlist(inputs, cursor.history, *span, style_at(cursor), 0)
+            listed = scorer.shortlist(cursor, 0)
             features.append(listed.features)
             rights.append(listed.words == target)
 

@@ -1,0 +1,1 @@
+"""Training the deep model. Only `module` and `trainer` need PyTorch."""

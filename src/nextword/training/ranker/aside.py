@@ -1,0 +1,105 @@
+"""Setting lines aside for the ranker's network, unseen by the n-grams and vectors it weighs."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from nextword.candidates.filtering import WordFilter
+from nextword.candidates.ranker.features import FeatureInputs
+from nextword.candidates.ranker.vectors import Rows, assign_rows
+from nextword.counting.ingest import TokenizedText
+from nextword.counting.sampling import draw_lines
+from nextword.counting.shards import FORM_MASK, IS_ATTACHED, Shard
+from nextword.counting.vocabulary import CorpusVocabulary, Renumbering
+from nextword.evaluation.perplexity import token_ids
+from nextword.execution.storage import Store
+from nextword.execution.workspace import Workspace
+from nextword.model.mass import AllowedWords
+from nextword.model.model import Model
+from nextword.text.strings import Ids
+from nextword.text.tokenizer import GAP, MARKERS
+from nextword.training.counted import count_text
+from nextword.training.estimation import estimate
+from nextword.training.options import Options
+from nextword.training.ranker.plan import MIN_WORDS
+
+MIN_LINES = 24
+_STAGE = "Counting for the ranker"
+_ASIDE_WORDS, _MAX_ASIDE_SHARE = 70_000, 0.15
+# Text that the tokenizer reads as each marker.
+_MARKER_TEXT = dict(zip(MARKERS, (GAP, "", "\n", "1", "a.com", "a@a.com", "@a"), strict=True))
+
+
+class NoRankerError(Exception):
+    """No ranker can be fitted on this text. The message says why."""
+
+
+@dataclass
+class SetAside:
+    lines: list[str]
+    tokens: Ids
+    """Of those lines."""
+    rest: list[tuple[Shard, Renumbering]]
+    model: Model
+    """The n-grams of the rest, built as the final ones are."""
+    inputs: FeatureInputs
+    counts: np.ndarray
+    """Of each word, in all the text."""
+
+    def frequent_words(self, rows: int) -> Ids:
+        """Return the words with vectors of their own. The others share a few rows."""
+        counts = self.counts.copy()
+        counts[: len(MARKERS)] = counts.max() + 1
+        return np.argsort(-counts, kind="stable")[: rows - min(rows // 8, 512)].astype(np.uint32)
+
+    def row_of_word(self, frequent: Ids, rows: int) -> Rows:
+        return assign_rows(
+            self.model.vocabulary.words, self.model.vocabulary.shapes, frequent, rows
+        )
+
+
+def set_aside(
+    text: TokenizedText, vocabulary: CorpusVocabulary, options: Options, workspace: Workspace
+) -> SetAside:
+    """Set some lines aside, and build the n-grams a second time without them."""
+    words = sum(shard.words for shard in text.shards if not shard.saved)
+    if words < MIN_WORDS:
+        raise NoRankerError(f"the count files have lines with under {MIN_WORDS:,} words")
+    share = min(_MAX_ASIDE_SHARE, _ASIDE_WORDS / words)
+    pairs = list(zip(text.shards, vocabulary.renumberings, strict=True))
+    job = partial(_split_shard, share=share, seed=options.seed, store=workspace.store)
+    divided = list(workspace.distribute(job, pairs, lambda pair: pair[0].bytes_to_scan))
+    lines = list(dict.fromkeys(line for _, aside in divided for line in aside))
+    rest = [(own, pair[1]) for (own, _), pair in zip(divided, pairs, strict=True) if own.lines]
+    if not rest or len(lines) < MIN_LINES:
+        raise NoRankerError("the text has too few distinct lines to set some aside")
+
+    workspace.progress(_STAGE, 0)
+    thresholds = options.thresholds(text.words)
+    text = replace(text, shards=[shard for shard, _ in rest])
+    vocabulary = replace(vocabulary, renumberings=[renumbering for _, renumbering in rest])
+    quiet = workspace.without_progress()
+    model = estimate(count_text(text, vocabulary, thresholds, quiet), options).open(workspace)
+    workspace.progress(_STAGE, 1)
+
+    # A word that occurs only in the lines set aside must be unknown, as it would be in new text.
+    tokens = token_ids(model, "".join(f"{line}\n" for line in lines).encode())
+    offerable = WordFilter(model.language).offerable(model.vocabulary)
+    offerable &= vocabulary.counts > np.bincount(tokens, minlength=len(model.vocabulary))
+    inputs = FeatureInputs.of(model, AllowedWords.of(model.trie, offerable))
+    return SetAside(lines, tokens, rest, model, inputs, vocabulary.counts)
+
+
+def _split_shard(
+    pair: tuple[Shard, Renumbering], share: float, seed: int, store: Store
+) -> tuple[Shard, list[str]]:
+    """Return a shard without about `share` of its lines, and the text of those lines."""
+    shard = pair[0]
+    aside, others = draw_lines(*pair, share, seed)
+    forms = (_MARKER_TEXT.get(form, form) for form in shard.forms.take(aside & FORM_MASK).tolist())
+    gaps = np.where(aside & IS_ATTACHED, "", " ").tolist()
+    text = "".join(gap + form for gap, form in zip(gaps, forms, strict=True))
+    lines = [line.strip(" ") for line in text.split("\n")[:-1]]
+    rest = replace(shard, tokens=store.keep(others)[0], lines=shard.lines - len(lines))
+    return rest, lines

@@ -1,8 +1,11 @@
+import sys
+
 import pytest
 
 import nextword
 from nextword.cli import main
 from nextword.execution import heap
+from nextword.execution.workspace import Workspace
 
 
 @pytest.fixture
@@ -19,6 +22,15 @@ def glibc_calls(monkeypatch, tmp_path):
 def test_the_library_leaves_the_allocator_of_its_host_alone(glibc_calls):
     nextword.train("a.txt", "a.nextword", ranker=False)
     assert "mallopt" not in glibc_calls
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only glibc keeps the slack.")
+def test_the_library_keeps_to_a_tight_cap_with_fewer_threads(glibc_calls):
+    with Workspace(16) as workspace:
+        assert workspace.threads == 1
+    heap.own_the_heap()
+    with Workspace(16) as workspace:
+        assert workspace.threads == 16
 
 
 def test_the_command_tunes_its_own(glibc_calls, monkeypatch):

@@ -19,14 +19,16 @@ def return_freed_memory() -> None:
     _call_glibc("malloc_trim", 0)
 
 
-def limit_heap_slack() -> None:
+def limit_heap_slack() -> bool:
     """Trimming misses the top of each thread's heap. Keeping that small costs page faults.
 
     glibc can neither report these settings nor undo them, so a host program's are left alone.
+    Return whether the slack is now small.
     """
     if _is_own_heap:
         _call_glibc("mallopt", _M_TRIM_THRESHOLD, 12_000_000)
         _call_glibc("mallopt", _M_MMAP_THRESHOLD, 4 << 20)
+    return _is_own_heap or sys.platform != "linux"
 
 
 def _call_glibc(function: str, *arguments: int) -> None:

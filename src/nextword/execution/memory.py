@@ -32,8 +32,10 @@ class Memory:
         self.cap = cap or used + max(int(_DEFAULT_SHARE * available_bytes()), 3 * _LEAST_FOR_JOBS)
         self._allowance = max(_ALWAYS_HELD, (self.cap - used - _AMPLE_FOR_JOBS) // 2)
         self._lock = threading.RLock()
-        if threads * _HEAP_SLACK > self.cap // 8:
-            limit_heap_slack()
+        self.threads = threads
+        """Fewer than asked for, where the freed memory that each one keeps would pass the cap."""
+        if threads * _HEAP_SLACK > self.cap // 8 and not limit_heap_slack():
+            self.threads = min(threads, max(1, self.cap // (2 * _HEAP_SLACK)))
         if (spare := self.spare()) < _LEAST_FOR_JOBS:
             raise self.refusal(_LEAST_FOR_JOBS, spare, "Counting")
 

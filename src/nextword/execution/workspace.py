@@ -38,9 +38,10 @@ class Workspace(Allocator):
         memory: int | None = None,
         scratch: PathLike | None = None,
     ) -> None:
-        self.threads = threads or numba.config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
+        threads = threads or numba.config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
         self.progress = progress
-        self.memory = Memory(memory, self.threads)
+        self.memory = Memory(memory, threads)
+        self.threads = self.memory.threads
         self.scratch = Scratch(self.memory, scratch)
         """Keeps the arrays that only this process reads."""
         self.store: Store = self.scratch

@@ -17,6 +17,7 @@ def words(suggestions):
         ("Becuase", "Because"),
         ("BECUASE", "BECAUSE"),
         ("i dont", "don't"),
+        ("i cant", "can't"),
         ("i think youre", "you're"),
         ("in teh", "the"),
         ("see you tommorow", "tomorrow"),

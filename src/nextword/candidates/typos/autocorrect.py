@@ -11,7 +11,6 @@ misspelling. The best correction is made if it has LEAST_CERTAINTY of the sum of
 """
 
 import re
-from operator import attrgetter
 
 import numpy as np
 
@@ -50,7 +49,7 @@ _COMMON_WORD = 1e-5
 _MOST_UNLISTED = 0.05
 """However small a model is, a lexicon lacks no more than this share of the words of a text."""
 _ALPHABET = 26
-_LEAST_WEIGHT, _MOST_CORRECTIONS = 1e-14, 6
+_LEAST_WEIGHT = 1e-14
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _STANDS_ALONE = re.compile(r"(?:\A|\s)[^\w\s@#/\\.-]*\Z")
 
@@ -79,12 +78,8 @@ class Autocorrector:
         found = [joined] if (joined := joined_word(self._engine, cursor)) else []
         if self._may_be_slip(cursor, folded):
             found += self._channel.corrections(cursor, own, _LEAST_WEIGHT, unfinished=False)
-        weights: dict[str, float] = {}
-        found.sort(key=attrgetter("weight"), reverse=True)
-        for word, weight, _ in found[:_MOST_CORRECTIONS]:
-            if self._slips.right_spelling(word) == word:
-                weights.setdefault(word, weight)
-        best = next((x for x in found if x.word in weights), None)
+        found = self._channel.shortlist(found, own)
+        best = found[0] if found else None
         if best is None or self._slips.is_inflection(folded, fold(best.word), best.likelihood):
             return None
         rates = [self._speller.rate(fold(word)) for word in best.word.split()]
@@ -92,7 +87,7 @@ class Autocorrector:
             return None
         # The channel favours rare words, which suits a choice among corrections but not this one.
         rarity = min(max(rates) / TYPICAL_WORD or 1.0, 1.0) ** (1 - CONTEXT_POWER - UNIGRAM_POWER)
-        total = sum(weights.values()) + self._as_typed(cursor, folded) / (SLIP_RATE * rarity)
+        total = sum(x.weight for x in found) + self._as_typed(cursor, folded) / (SLIP_RATE * rarity)
         return (best.word, best.weight / total) if best.weight >= LEAST_CERTAINTY * total else None
 
     def _is_safe_choice(self, cursor: Cursor, word: str, rate: float, own: OwnWords | None) -> bool:
@@ -112,7 +107,6 @@ class Autocorrector:
         typed, before = cursor.typed, cursor.before
         return bool(
             (typed.islower() or (typed[1:].islower() and starts_sentence(before)))
-            and _WORD.fullmatch(folded)
             and folded not in lexicon(self._language)
             and _STANDS_ALONE.search(before, max(len(before) - 8, 0))
             and not is_stretched(folded)

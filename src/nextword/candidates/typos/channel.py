@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
+from nextword.candidates.typos.corpus_slips import CorpusSlips
 from nextword.candidates.typos.error_model import MISSING_SPACE
 from nextword.candidates.typos.search import Readings
 from nextword.candidates.typos.segmentation import weigh_phrases
@@ -38,6 +39,9 @@ NAME = 0.3
 """For a word with capitals, if none was typed."""
 CONTEXT_POWER, UNIGRAM_POWER, TYPICAL_WORD = 0.55, 0.1, 1e-4
 """The powers sum to less than 1 because rare words are misspelled more often than common ones."""
+
+MOST_CORRECTIONS = 6
+"""Whatever `k` is, so that a word's probability does not depend on it."""
 
 _COMPLETIONS = 3
 _SHORTLIST = 12
@@ -75,6 +79,7 @@ def unfinished_weight(typed: str) -> float:
 class NoisyChannel:
     def __init__(self, engine: Engine) -> None:
         self._model, self._ngrams, self._speller = engine.model, engine.ngrams, engine.speller
+        self._slips = engine.shared(CorpusSlips)
 
     def corrections(
         self,
@@ -85,7 +90,7 @@ class NoisyChannel:
         edits: bool = True,
         unfinished: bool = True,
     ) -> list[Correction]:
-        """Return the likeliest words but those that fit the cursor as it is, best first.
+        """Return the likeliest words but those that fit the cursor as it is.
 
         The last three arguments are those of `Speller.readings`.
         """
@@ -96,7 +101,18 @@ class NoisyChannel:
             found += [x for x in self._phrases(cursor, folded) if x.weight > least_weight]
         if own:
             found += own.corrections(folded, least_weight, edits=edits, unfinished=unfinished)
-        return sorted(found, key=attrgetter("weight"), reverse=True)
+        return found
+
+    def shortlist(self, found: list[Correction], own: OwnWords | None) -> list[Correction]:
+        """Return the heaviest corrections, each once, without the corpus's own misspellings."""
+        best: dict[str, Correction] = {}
+        for correction in sorted(found, key=attrgetter("weight"), reverse=True):
+            word = correction.word
+            if (own and own.has(fold(word))) or self._slips.right_spelling(word) == word:
+                best.setdefault(fold(word), correction)
+            if len(best) == MOST_CORRECTIONS:
+                break
+        return list(best.values())
 
     def _words(self, cursor: Cursor, readings: Readings, unfinished: bool) -> list[Correction]:
         model, language = self._model, self._model.language

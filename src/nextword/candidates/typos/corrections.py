@@ -4,21 +4,17 @@ An exact completion weighs P(w | context), and a correction what the noisy chann
 `SLIP_ODDS`. Each one's probability is its share of the sum of all weights.
 """
 
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import Candidate, CandidateSource, Rescorer
-from nextword.candidates.typos.channel import Correction, NoisyChannel, OwnWords
+from nextword.candidates.typos.channel import NoisyChannel, OwnWords
 from nextword.candidates.typos.context import ContextReader
-from nextword.candidates.typos.corpus_slips import CorpusSlips
 from nextword.candidates.typos.error_model import ONLY_MARKS
 from nextword.candidates.typos.joining import joined_word
 from nextword.text.characters import fold
 from nextword.text.lexicon import has_lexicon, lexicon
-
-MOST_CORRECTIONS = 6
-"""Whatever `k` is, so that a word's probability does not depend on it."""
 
 RARE_PREFIX = 4e-5
 """Above this unigram probability, a large model takes a prefix as it is, and saves the search."""
@@ -47,8 +43,7 @@ class Corrections(Rescorer):
         super().__init__(below)
         self._model, self._ngrams, self._speller = engine.model, engine.ngrams, engine.speller
         self._engine, self._own_words = engine, own_words
-        self._channel, self._slips = engine.shared(NoisyChannel), engine.shared(CorpusSlips)
-        self._context = engine.shared(ContextReader)
+        self._channel, self._context = engine.shared(NoisyChannel), engine.shared(ContextReader)
 
     def interpret(self, cursor: Cursor) -> Cursor:
         return self.below.interpret(self._context.repair(cursor))
@@ -64,29 +59,33 @@ class Corrections(Rescorer):
         is_doubted = is_rare or lacks_marks or prior < _AVERAGE_WORDS * speller.average_word
         if not (is_doubted or cursor.follows_rare_word):
             return exact
-        trust, found = self._trust(cursor, is_rare) if prior else 0.0, []
+        trust = self._trust(cursor) if is_rare and prior and not lacks_marks else 1.0
         is_on_track = trust >= 1 and bool(exact) and fold(exact[0][0]).startswith(fold(typed))
         odds = ON_TRACK_ODDS if is_on_track and has_lexicon(self._model.language) else SLIP_ODDS
+
+        found = [joined] if (joined := joined_word(self._engine, cursor)) else []
         if is_doubted:
             least, edits = min(prior, RARE_PREFIX) * LEAST_ODDS / odds, is_rare or not lacks_marks
-            found = self._channel.corrections(cursor, self._own_words, least, edits=edits)
-        if joined := joined_word(self._engine, cursor):
-            found = sorted([*found, joined], key=attrgetter("weight"), reverse=True)
+            found += self._channel.corrections(cursor, self._own_words, least, edits=edits)
         if not found:
             return exact
-        exact_mass = self._ngrams.word_mass(cursor) * trust
+
+        weights: dict[str, float] = {}
+        for word, weight, likelihood in self._channel.shortlist(found, self._own_words):
+            if likelihood < ONLY_MARKS:
+                weight *= odds * (RUNNER_UP if lacks_marks or (is_on_track and weights) else 1.0)
+            weights[word] = weight
+        exact_mass = self._ngrams.word_mass(cursor) * trust if prior else 0.0
         if self._own_words:
             exact_mass += self._own_words.prefix_mass(fold(typed))
-        first_odds = odds * RUNNER_UP if lacks_marks else odds
-        weights = self._weights(found, first_odds, odds * RUNNER_UP if is_on_track else first_odds)
         if not (is_rare or lacks_marks):
             weights = {word: weight for word, weight in weights.items() if weight > exact_mass}
         return _merged(exact, exact_mass, weights)[:count] if weights else exact
 
-    def _trust(self, cursor: Cursor, is_rare: bool) -> float:
-        """Return the factor for the exact completions, by whether they spell a right word."""
+    def _trust(self, cursor: Cursor) -> float:
+        """Return the factor for the completions of a rare prefix, by whether it is a right word."""
         folded, language = fold(cursor.typed), self._model.language
-        if not is_rare or self._model.vocabulary.words.at(cursor.first_id) != folded:
+        if self._model.vocabulary.words.at(cursor.first_id) != folded:
             return 1.0
         if not has_lexicon(language):
             return RARE_AS_TYPED if len(folded) >= _LONG_WORD else 1.0
@@ -95,20 +94,6 @@ class Corrections(Rescorer):
         itself = self._speller.probability(cursor.first_id, cursor.first_id + 1)
         longer = self._speller.probability(cursor.first_id + 1, cursor.end_id)
         return UNLISTED_AS_TYPED if itself > longer and cursor.typed.islower() else 1.0
-
-    def _weights(
-        self, found: list[Correction], first_odds: float, later_odds: float
-    ) -> dict[str, float]:
-        """Return the best corrections that are spelled right, each edit's weight times its odds."""
-        weights: dict[str, float] = {}
-        for word, weight, likelihood in found:
-            if likelihood < ONLY_MARKS:
-                weight *= later_odds if weights else first_odds
-            if self._slips.right_spelling(word) == word:
-                weights.setdefault(word, weight)
-            if len(weights) == MOST_CORRECTIONS:
-                break
-        return weights
 
 
 def _merged(

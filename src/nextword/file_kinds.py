@@ -87,6 +87,11 @@ def kind_of(path: Path) -> Kind:
     return _first_match(_OPENINGS, head) or _kind_of_text(head, path.suffix.lower())
 
 
+def opening_of(kind: Kind) -> bytes:
+    """Return the pattern that the start of a file of this kind matches, with `re.DOTALL`."""
+    return _OPENINGS[kind]
+
+
 def _first_match(openings: dict[Kind, bytes], head: bytes) -> Kind | None:
     matching = (kind for kind, opening in openings.items() if re.match(opening, head, re.DOTALL))
     return next(matching, None)

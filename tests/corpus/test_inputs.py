@@ -139,7 +139,7 @@ def test_a_whole_table_needs_its_column(read):
     frame = {"id": [1, 2, 3], "note": LINES}
     assert read(frame, column="note") == LINES
     with pytest.raises(NextwordError, match="id, note"):
-        read(frame)
+        read(frame | {"reply": LINES})
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

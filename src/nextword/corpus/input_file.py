@@ -30,6 +30,8 @@ class InputFile:
     repairs: Counter[str] = field(default_factory=Counter)
     column: str | None = None
     """Set by the reader of a table to the column that it chose."""
+    group: str = ""
+    """Set by the reader of a table, before each document, to its value in the column of `--by`."""
 
     @property
     def name(self) -> str:

@@ -7,12 +7,13 @@ import re
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
 from nextword.corpus.archives import members_of
+from nextword.corpus.frames import FRAME_NAME, Frame, is_frame, is_missing
 from nextword.corpus.lines import BLOCK_SIZE, blocks_of
 from nextword.corpus.names import GLOB, is_hidden
 from nextword.corpus.streams import LocalFile, Spool, Stream, explained
@@ -34,13 +35,17 @@ class Found:
     repairs: Counter[str] = field(default_factory=Counter)
     through: str = ""
     """The name that the user gave, such as its folder's."""
+    column: str | None = None
+    """The column of a data frame that the strings are from."""
+    groups: list[str] | None = None
+    """For each of those strings, its value in the column of `--by`."""
 
 
-def find(inputs: Inputs, column: str | None) -> list[Found]:
+def find(inputs: Inputs, column: str | None, by: str | None = None) -> list[Found]:
     if isinstance(inputs, str | os.PathLike):
         return _find_named([inputs])
-    if hasattr(inputs, "columns") or isinstance(inputs, Mapping):
-        return [_spool_strings(_column_of(inputs, column))]
+    if is_frame(inputs):
+        return [_spool_frame(Frame(inputs), column, by)]
     if isinstance(inputs, set | frozenset):
         inputs = sorted(inputs, key=str)
     if isinstance(inputs, list | tuple):
@@ -69,29 +74,34 @@ def _has_letters(item: str) -> bool:
     return any(map(str.isalpha, item))
 
 
-def _column_of(table: Any, column: str | None) -> Iterable[Any]:
-    names = list(getattr(table, "columns", table))
-    if column not in names:
-        listed = ", ".join(map(str, names[:20]))
-        raise NextwordError(f"Pass one column of the table, or name it with column=: {listed}.")
-    values: Iterable[Any] = table[column]
-    return [values] if isinstance(values, str) else values
+def _spool_frame(frame: Frame, column: str | None, by: str | None) -> Found:
+    name = frame.text_column(column)
+    found = _spool_strings(frame.values(name), FRAME_NAME)
+    groups = None
+    if by is not None:
+        rows = zip(frame.values(name), frame.values(by, "by"), strict=False)
+        groups = [
+            "" if is_missing(group) else str(group) for text, group in rows if isinstance(text, str)
+        ]
+        if len(groups) + found.repairs.total() != sum(1 for _ in frame.values(name)):
+            raise NextwordError(f"The columns {name} and {by} differ in length.")
+    return replace(found, column=name, groups=groups)
 
 
-def _spool_strings(items: Iterable[Any]) -> Found:
+def _spool_strings(items: Iterable[Any], name: str = "the given text") -> Found:
     repairs: Counter[str] = Counter()
 
     def strings() -> Iterator[str]:
         for number, item in enumerate(items, 1):
             if isinstance(item, str):
                 yield item.rstrip("\r\n")
-            elif str(item) in ("None", "nan", "<NA>"):
+            elif is_missing(item):
                 repairs["missing values skipped"] += 1
             else:
                 kind = type(item).__name__
                 raise NextwordError(f"Item {number:,} of the input is {kind}, not a string.")
 
-    return Found(Spool("the given text", blocks_of(strings())), strings=True, repairs=repairs)
+    return Found(Spool(name, blocks_of(strings())), strings=True, repairs=repairs)
 
 
 def _find_named(names: Iterable[Any]) -> list[Found]:

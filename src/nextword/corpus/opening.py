@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nextword.corpus.filters import add_cleaning
+from nextword.corpus.groups import split_tables
 from nextword.corpus.inputs import Found
 from nextword.corpus.overwriting import find_inputs
 from nextword.corpus.reading import MIXED, Reading
@@ -30,6 +31,8 @@ class Corpus:
     skipped: list[str]
     """A sentence for each file that was found but is left out."""
     cleaner: Cleaner
+    tables: list[Source] = field(default_factory=list)
+    """Those that `--by` split. Their rows are among the sources, in groups."""
 
     def notes(self) -> list[str]:
         """Return a sentence for each guess that was made about a file, and each file left out."""
@@ -40,12 +43,13 @@ class Corpus:
             for name in wrapped[:1]
         ]
         skipped = [f"Skipped: {reason}" for reason in self.skipped]
-        return hints + skipped + [source.note for source in self.sources if source.note]
+        guesses = [source.note for source in self.tables + self.sources if source.note]
+        return hints + skipped + guesses
 
     def repairs(self) -> Counter[str]:
         """Return what was repaired or skipped in all, once the sources have been read."""
         total = Counter({"files skipped": len(self.skipped)})
-        for source in self.sources:
+        for source in self.tables + self.sources:
             total.update(source.repairs)
         return +total
 
@@ -105,8 +109,9 @@ def open_found(inputs: list[Found], reading: Reading, cleaning: Cleaning | None)
     # Files that are too short to tell one by one may be enough together.
     language = language or language_of(pooled_sample)
     language = "" if language == MIXED else language
+    sources, tables = split_tables(sources, reading)
     cleaner = add_cleaning(sources, cleaning or Cleaning(), language)
-    return Corpus(sources, language, skipped, cleaner)
+    return Corpus(sources, language, skipped, cleaner, tables)
 
 
 def _choose_language(examined: list[tuple[Source, str]], wanted: str) -> str:

@@ -25,7 +25,7 @@ def find_inputs(
     """Return the files to read, without an earlier run's output that lies in an input folder."""
     # Finding reads pipes and downloads, so what can be refused without it is refused first.
     check_outputs(outputs, _given_files(inputs) + _given_files(cleaning.dictionary))
-    found = find(inputs, reading.column)
+    found = find(inputs, reading.column, reading.by)
     existing = [output for output in outputs if output.target.exists()]
     if not existing:
         return found

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nextword.corpus import readers, sampling
 from nextword.corpus.decoding import HEAD_SIZE
@@ -57,6 +57,24 @@ class Source:
         """Whether it was given as strings, so that no command can name it."""
         return self._found.strings
 
+    @property
+    def is_table(self) -> bool:
+        return self.column is not None
+
+    def grouped_documents(self) -> Iterator[tuple[str, str]]:
+        """Yield all the documents of a table as they stand, each after its value for `--by`."""
+        found = self._found
+        self.repairs = repairs = found.repairs.copy()
+        file = InputFile(
+            found.stream, self._reading, found.named, self.encoding, BLOCK_SIZE, repairs
+        )
+        if found.groups is not None:
+            return zip(found.groups, file.lines(), strict=True)
+        return ((file.group, document) for document in readers.read(self.format, file))
+
+    def found_without_repairs(self) -> Found:
+        return replace(self._found, repairs=Counter())
+
     def blocks(self) -> Iterator[bytes]:
         """Yield valid UTF-8 in blocks of whole lines, one document a line; the same each time."""
         reading = self._reading
@@ -102,7 +120,7 @@ def examine(found: Found, reading: Reading) -> tuple[Source, str]:
         size=round(size * (reading.sample or 1)),
         format=format,
         encoding=file.encoding,
-        column=file.column,
+        column=file.column or found.column,
         is_hard_wrapped=is_text and not reading.paragraphs and is_hard_wrapped(lines),
         _found=found,
         _reading=reading,

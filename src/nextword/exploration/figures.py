@@ -45,6 +45,7 @@ def gather_figures(study: Study, inputs: Inputs, reading: Reading, cleaning: Cle
         study.workspace.page_out_if_needed()
         for view, own in zip(views, section(study), strict=True):
             view.update(own)
+    files = sum(part.files for part in study.parts) + len(study.corpus.tables)
     figures = {
         "language": study.corpus.language,
         "has_offensive_list": has_offensive_list(study.corpus.language),
@@ -52,10 +53,10 @@ def gather_figures(study: Study, inputs: Inputs, reading: Reading, cleaning: Cle
         "sampled": any((reading.sample, reading.sample_lines, reading.first_lines)),
         "notes": study.corpus.notes(),
         "sources": [
-            {"name": part.name, "label": part.label, "files": len(part.sources), **view}
+            {"name": part.name, "label": part.label, "files": part.files, **view}
             for part, view in zip(study.parts, views, strict=False)
         ],
-        "all": {"name": ALL, "label": ALL, "files": len(study.corpus.sources), **views[-1]},
+        "all": {"name": ALL, "label": ALL, "files": files, **views[-1]},
         "advice": advice(study, inputs, reading, cleaning),
     }
     study.workspace.progress("Measuring", 1)

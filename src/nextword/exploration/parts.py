@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nextword.corpus import Source
+from nextword.corpus.groups import Group
 
 MAX_PARTS = 8
 ALL = "All"
@@ -21,11 +22,17 @@ class Part:
     """Short, unique, and safe as the heading of a spreadsheet's column."""
     sources: list[Source]
 
+    @property
+    def files(self) -> int:
+        return sum(not isinstance(source, Group) for source in self.sources)
+
 
 def divide(sources: Sequence[Source]) -> list[Part]:
     """Return a part for each source; failing that for each folder; failing that for the largest."""
     groups = [(source.name, [source]) for source in sources]
-    if len(groups) > MAX_PARTS:
+    # The values of a column are no paths, whatever slashes and dots they hold.
+    are_files = not any(isinstance(source, Group) for source in sources)
+    if len(groups) > MAX_PARTS and are_files:
         folders: defaultdict[str, list[Source]] = defaultdict(list)
         for source in sources:
             folders[re.sub(r"[/\\]?[^/\\]*$", "", source.name) or "."].append(source)
@@ -35,9 +42,10 @@ def divide(sources: Sequence[Source]) -> list[Part]:
         groups.sort(key=lambda group: -sum(source.size for source in group[1]))
         rest = [source for _, members in groups[MAX_PARTS - 1 :] for source in members]
         groups = sorted(groups[: MAX_PARTS - 1], key=lambda group: group[1][0].number)
-    labels = _shorten([name for name, _ in groups])
+    names = [name for name, _ in groups]
+    labels = _shorten(names) if are_files else names
     if rest:
-        groups.append((f"{len(rest):,} other files", rest))
+        groups.append((f"{len(rest):,} other {'files' if are_files else 'sources'}", rest))
         labels.append(f"{len(rest)} others")
     labels = _make_unique(labels)
     return [Part(name, label, own) for (name, own), label in zip(groups, labels, strict=True)]

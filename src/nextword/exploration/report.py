@@ -75,7 +75,8 @@ def explore(arguments: ExploreArguments) -> Report:
     with resources.open_workspace() as workspace:
         study = study_corpus(corpus, chosen, reading.seed, workspace)
         figures = gather_figures(study, inputs, reading, cleaning)
-    frequencies = Tables(study, chosen.table_rows, [source.name for source in corpus.sources])
+    names = [source.name for source in corpus.tables + corpus.sources]
+    frequencies = Tables(study, chosen.table_rows, names)
     report = Report(figures, frequencies, masked=not chosen.show_profanity)
     if output is not None:
         arguments.progress("Drawing", 0)

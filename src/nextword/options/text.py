@@ -27,6 +27,9 @@ class ReadingOptions(OptionGroup):
     encoding: Annotated[str | None, _detected("Such as utf-8 or cp1252.")] = None
     format: Annotated[str | None, _detected("Such as text, csv, tsv, json, html or mail.")] = None
     column: Annotated[str | None, _reading("A table's text column, or a JSON field.")] = None
+    by: Annotated[
+        str | None, _reading("Split a table into sources by this column.", metavar="COLUMN")
+    ] = None
     paragraphs: Annotated[bool, _reading("Join hard-wrapped lines.")] = False
     repair: Annotated[bool, _reading("Undo mojibake, HTML entities and R's escapes.")] = True
     first_lines: Annotated[int | None, _sampling("Read only so many lines of each source.")] = None

@@ -15,7 +15,7 @@ from nextword.corpus.archives import ZIP_SIGNATURE
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.delimited import looks_like_table
 from nextword.corpus.streams import EmptyError, NoTextError
-from nextword.file_kinds import REPORT_SIGNATURE
+from nextword.file_kinds import Kind, opening_of
 
 TEXT = "text"
 _START = rb"(?is)(\xef\xbb\xbf)?\s*"
@@ -50,9 +50,9 @@ FORMATS = {
 
 # Text that is not writing, by its extension or its first bytes. In a folder it is left out.
 _NOT_WRITING = {
-    "a nextword report": ("", re.escape(REPORT_SIGNATURE) + rb'|\{\s*"findings": \['),
-    "a nextword frequency table": ("", rb'\xef\xbb\xbf"text","count"'),
-    "an ARPA model": ("arpa", rb"(?m)(.*\n){0,100}?\\data\\\s+ngram "),
+    Kind.REPORT: ("", opening_of(Kind.REPORT) + rb'|\{\s*"findings": \['),
+    Kind.FREQUENCIES: ("", opening_of(Kind.FREQUENCIES)),
+    "an ARPA model": ("arpa", opening_of(Kind.ARPA)),
     "a drawing": ("svg", _START + _XML_PROLOGUE + rb"<(!doctype )?svg\b"),
     "a style sheet or script": ("css js", None),
 }
@@ -67,7 +67,7 @@ def choose_format(file: InputFile) -> str:
         return file.reading.format
     head, extension = file.head[:_SIGNATURE_BYTES], file.stream.extension
     for kind, (extensions, signature) in {} if file.named else _NOT_WRITING.items():
-        if extension in extensions.split() or (signature and re.match(signature, head)):
+        if extension in extensions.split() or (signature and re.match(signature, head, re.DOTALL)):
             raise NoTextError(f"{file.name} is {kind}. To read it, name it on its own.")
     parts = _zip_parts(file) if head.startswith(ZIP_SIGNATURE) else []
     for name, known in FORMATS.items():

@@ -83,7 +83,8 @@ def read(file: InputFile) -> Iterator[str]:
         table = find_table([row for _, row in rows], width, file.wanted_column, file.name)
         top = rows[table.top_rows - 1][0] if table.top_rows else 0
     file.column = table.column
-    return table.texts(_data_rows(file, dialect, table, top), file.repairs)
+    data = table.noting_groups(_data_rows(file, dialect, table, top), file)
+    return table.texts(data, file.repairs)
 
 
 def _data_rows(file: InputFile, dialect: Dialect, table: TableLayout, top: int) -> Iterator[Row]:

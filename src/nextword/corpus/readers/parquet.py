@@ -27,7 +27,15 @@ def read(file: InputFile) -> Iterator[str]:
         field = choose_field(sample_of(_records(table, columns)), file)
         top = field.split(".")[0]
         own = [column for column in columns if column.split(".")[0] == top]
-        yield from texts(_records(table, own or columns), field, file)
+        by = f".{file.reading.by}"
+        labels = [leaf.path for leaf in table.schema if _keys(leaf.path).endswith(by)]
+        wanted = list(dict.fromkeys((own or columns) + labels))
+        yield from texts(_records(table, wanted), field, file)
+
+
+def _keys(path: str) -> str:
+    """Return a column's path after a dot, without the steps that Parquet adds for a list."""
+    return "." + path.replace(".list.element", "").replace(".list.item", "")
 
 
 def _records(table: Any, columns: list[str]) -> Iterator[Any]:

@@ -65,11 +65,44 @@ def choose_field(sample: list[Any], file: InputFile) -> str:
 
 def texts(records: Iterable[Any], field: str, file: InputFile) -> Iterator[str]:
     paths = (field, field + _IN_PARTS)
+    by = file.reading.by
     for record in records:
-        found = [text for path, text in _strings(record) if path in paths and text.strip()]
-        if not found:
+        is_empty = True
+        for file.group, part, start in (
+            [("", record, "")] if by is None else _parts(record, str(by))
+        ):
+            for path, text in _strings(part, start):
+                if path in paths and text.strip():
+                    is_empty = False
+                    yield text
+        if is_empty:
             file.repairs[SKIPPED_ROWS] += 1
-        yield from found
+
+
+def _parts(value: Any, by: str, path: str = "") -> Iterator[tuple[str, Any, str]]:
+    """Yield the outermost objects that have the field `by`, and whatever lies outside them.
+
+    Each comes between that field's value and its own keys.
+    """
+    label = _look_up(value, by.removeprefix(f"{path}."))
+    if label is None and isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _parts(inner, by, _inner_path(value, key, path))
+    elif isinstance(value, list) and all(isinstance(inner, dict) for inner in value):
+        for inner in value:
+            yield from _parts(inner, by, path)
+    else:
+        yield "" if label is None else str(label), value, path
+
+
+def _look_up(value: Any, keys: str) -> Any:
+    """Return the single value that keys such as `user.name` lead to, or None."""
+    if not isinstance(value, dict):
+        return None
+    if keys in value:
+        return None if isinstance(value[keys], dict | list) else value[keys]
+    first, _, rest = keys.partition(".")
+    return _look_up(value.get(first), rest)
 
 
 def _without_metadata(fields: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -103,8 +136,7 @@ def _strings(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
         yield path or _BARE_STRING, value
     elif isinstance(value, dict):
         for key, inner in value.items():
-            is_id = len(value) > _MOST_FIELDS or _ID.fullmatch(key)
-            yield from _strings(inner, path if is_id else _join(path, key))
+            yield from _strings(inner, _inner_path(value, key, path))
     elif isinstance(value, list):
         kinds = set(map(type, value))
         if kinds == {str, dict}:  # One message in pieces, where a link or bold type starts.
@@ -114,6 +146,11 @@ def _strings(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
         is_row = str in kinds and not kinds.isdisjoint((int, float))
         for number, inner in enumerate(value, 1):
             yield from _strings(inner, _join(path, str(number)) if is_row else path)
+
+
+def _inner_path(value: dict[str, Any], key: str, path: str) -> str:
+    is_id = len(value) > _MOST_FIELDS or _ID.fullmatch(key)
+    return path if is_id else _join(path, key)
 
 
 def _join(path: str, key: str) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.columns import (
     SKIPPED_ROWS,
     choose_column,
@@ -37,6 +38,16 @@ class TableLayout:
                 yield text
             elif row:
                 repairs[SKIPPED_ROWS] += 1
+
+    def noting_groups(self, rows: Iterable[Row], file: InputFile) -> Iterator[Row]:
+        """Pass rows on, with `file.group` set for each if `--by` asks for it."""
+        if file.reading.by is None:
+            yield from rows
+            return
+        place = choose_column(self.header, [], str(file.reading.by), file.name)
+        for row in rows:
+            file.group = row[place] if place < len(row) else ""
+            yield row
 
 
 def find_table(rows: list[Row], width: int, wanted: str | None, name: str) -> TableLayout:

@@ -48,7 +48,7 @@ def read(file: InputFile) -> Iterator[str]:
         if skipped := len(refusals) + len(sheets) - len(kept):
             file.repairs["sheets without the text column skipped"] += skipped
         for sheet in kept:
-            yield from sheet.table.texts(sheet.rows, file.repairs)
+            yield from sheet.table.texts(sheet.table.noting_groups(sheet.rows, file), file.repairs)
 
 
 def _examine(rows: Iterator[Row], wanted: str | None, name: str) -> Iterator[_Sheet]:

@@ -42,5 +42,8 @@ def advice(study: Study, inputs: Inputs, reading: Reading, cleaning: Cleaning) -
     ]
     best = next((c for c in candidates if c["megabytes"] <= COMFORTABLE_MB), candidates[-1])
     chosen = {"order": ORDER, "prune": best["prune"]} | reading.chosen() | cleaning.chosen()
+    is_from_python = study.corpus.sources[0].is_from_python
+    if is_from_python or not (reading.first_lines or reading.sample_lines):
+        chosen.pop("by", None)  # A model is the same, however its text is grouped.
     command = train_command(inputs, study.corpus, chosen)
     return {"models": models, "recommended": best, "command": command}

@@ -30,6 +30,8 @@ def quality(study: Study) -> list[Figures]:
 
     def describe(view: View) -> Figures:
         sources = [source for part in view.parts for source in study.parts[part].sources]
+        if view is study.views[-1]:  # A row that was skipped belongs to no group.
+            sources += study.corpus.tables
         repairs = sum((source.repairs for source in sources), Counter[str]())
         counts = lexicon.counts[view.row]
         profane = counts * lexicon.is_offensive

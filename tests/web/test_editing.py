@@ -190,7 +190,9 @@ def test_the_cursor_stays_in_view(writer):
     writer.start("a\n" * 20 + "the ca|")
     writer.page.evaluate("box.scrollTop = 0")
     writer.strike("{Tab}")
-    assert writer.page.evaluate(hidden_below) <= 1
+    for change in ["add", "remove"]:  # As Shiny does around each redrawing of a panel.
+        writer.page.evaluate(f"document.documentElement.classList.{change}('shiny-busy')")
+        assert writer.page.evaluate(hidden_below) <= 1
     writer.start("the ca|" + "\na" * 20)
     writer.strike("{Tab}")
     assert writer.page.evaluate("box.scrollTop") == 0

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from nextword.prediction.predictor import Predictor as Predictor
     from nextword.prediction.predictor import load as load
     from nextword.prediction.suggestion import Suggestion as Suggestion
+    from nextword.text.tokens import tokenize as tokenize
     from nextword.training.pipeline import train as train
 
 # Loaded on first use, so that `nextword --help` does not wait for Numba.
@@ -33,6 +34,7 @@ _HOMES = {
     "import_arpa": "formats.arpa_import",
     "load": "prediction.predictor",
     "take": "editing.taking",
+    "tokenize": "text.tokens",
     "train": "training.pipeline",
     "tune": "experiments.tuning",
 }

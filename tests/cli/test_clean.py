@@ -67,3 +67,31 @@ def test_train_and_evaluate_take_the_shared_options(table, tmp_path):
     assert trained["cleaning"] == {"drop_numbers": True}
     figures = json.loads(run("evaluate", table, "--model", model, *options).stdout)
     assert figures["mean"]["lines"] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "written"),
+    [
+        ("The Dogs’ owners ran, running!", ["--lang", "en"], "the dog’ owner ran, run!"),
+        ("#dogs in the U.S on a.com/dogs", ["--lang", "en"], "#dogs in the u.s on a.com/dogs"),
+        ("Die Häuser standen", ["--lang", "de", "--drop-stop-words"], "haus stand"),
+        ("RT dogs having fun", ["--lang", "en", "--stop-words", "rt,having"], "dog\nfun"),
+        ("Ann’s 2 dogs.", ["--lang", "en", "--tokens"], "ann <number> dog ."),
+    ],
+)
+def test_stems_are_taken_after_cleaning(text, options, written, tmp_path):
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    assert run("clean", tmp_path / "a.txt", "--stem", *options).stdout == f"{written}\n"
+
+
+@pytest.mark.parametrize(("language", "message"), [("mixed", "Give --lang"), ("ja", "Japanese")])
+def test_stemming_needs_a_known_language(language, message, table):
+    with pytest.raises(NextwordError, match=message):
+        run("clean", table, "--stem", "--lang", language)
+
+
+def test_the_list_of_stop_words_is_never_overwritten(table, tmp_path):
+    listed = tmp_path / "stop.txt"
+    listed.write_text("dog\n")
+    with pytest.raises(NextwordError, match="one of the inputs"):
+        run("clean", table, "--stop-words", f"+{listed}", "-o", listed)

@@ -1,6 +1,7 @@
 """Applying the cleaning options to the sources of a corpus."""
 
 import hashlib
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,6 +14,7 @@ from nextword.corpus.inputs import find
 from nextword.corpus.lines import lines_of, select_lines
 from nextword.corpus.reading import Reading
 from nextword.corpus.source import Source, examine
+from nextword.corpus.stop_list import read_stop_words
 from nextword.errors import NextwordError
 from nextword.files import PathLike
 from nextword.text.cleaning import Cleaner, Cleaning
@@ -25,13 +27,21 @@ from nextword.text.wordlists import LISTED_LANGUAGES
 
 def add_cleaning(sources: Sequence[Source], cleaning: Cleaning, language: str) -> Cleaner:
     """Make the sources yield cleaned text. Duplicates and misspellings each cost a pass now."""
-    if cleaning.drop_stop_words and language not in LISTED_LANGUAGES:
+    own_stop_words = None
+    if cleaning.stop_words is not None:
+        own_stop_words = read_stop_words(cleaning.stop_words, language)
+        # Models and count files name the list by its content: a path may be private, or differ.
+        checksum = zlib.crc32(" ".join(sorted(own_stop_words)).encode())
+        cleaning = replace(cleaning, stop_words=f"({len(own_stop_words)} words, {checksum:08x})")
+    elif cleaning.drop_stop_words and language not in LISTED_LANGUAGES:
         listed = ", ".join(LISTED_LANGUAGES)
-        raise NextwordError(f"--drop-stop-words needs --lang to be one of {listed}.")
+        raise NextwordError(
+            f"--drop-stop-words needs --lang to be one of {listed}, or your own --stop-words."
+        )
     if cleaning.drop_foreign and not language:
         raise NextwordError("--drop-foreign cannot tell the language to keep. Give --lang.")
     dictionary = _read_dictionary(cleaning.dictionary) if cleaning.dictionary else None
-    cleaner = Cleaner(cleaning, language, dictionary)
+    cleaner = Cleaner(cleaning, language, dictionary, own_stop_words=own_stop_words)
 
     if cleaning.drop_duplicates:
         for source, is_first in zip(sources, _first_occurrences(sources), strict=True):

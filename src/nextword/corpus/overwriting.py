@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nextword.corpus.inputs import Found, find
 from nextword.corpus.reading import Reading
+from nextword.corpus.stop_list import stop_list_file
 from nextword.file_kinds import Kind, kind_of
 from nextword.files import Inputs, PathLike
 from nextword.outputs import InputFile, Output, check_outputs
@@ -24,7 +25,8 @@ def find_inputs(
 ) -> list[Found]:
     """Return the files to read, without an earlier run's output that lies in an input folder."""
     # Finding reads pipes and downloads, so what can be refused without it is refused first.
-    check_outputs(outputs, _given_files(inputs) + _given_files(cleaning.dictionary))
+    lists = _given_files(cleaning.dictionary) + _given_files(stop_list_file(cleaning.stop_words))
+    check_outputs(outputs, _given_files(inputs) + lists)
     found = find(inputs, reading.column, reading.by)
     existing = [output for output in outputs if output.target.exists()]
     if not existing:

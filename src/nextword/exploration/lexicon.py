@@ -3,7 +3,6 @@
 from functools import cached_property
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 
 from nextword.counting.spread import count_uses
@@ -17,7 +16,7 @@ from nextword.text.codes import SECRET
 from nextword.text.misspellings import find_corrections
 from nextword.text.offensive import are_offensive, has_offensive_phrase, is_offensive
 from nextword.text.secrets import find_details, find_secrets, replace_spans
-from nextword.text.stopwords import stop_words
+from nextword.text.stemming import stemmer_for
 from nextword.text.strings import Ids, Positions, Strings
 from nextword.text.tokenizer import WORD, next_token, token_spans
 
@@ -33,7 +32,13 @@ _LIBRARY_BYTES, _WORD_BYTES = 170_000_000, 600
 
 class CorpusLexicon:
     def __init__(
-        self, survey: Survey, language: str, workspace: Workspace, *, mask_profanity: bool
+        self,
+        survey: Survey,
+        language: str,
+        stop_words: frozenset[str],
+        workspace: Workspace,
+        *,
+        mask_profanity: bool,
     ) -> None:
         # Secrets are counted as any word is, and hidden wherever words are written.
         limits = VocabularyLimits(keep_secrets=True)
@@ -54,9 +59,9 @@ class CorpusLexicon:
             self.written[word] = HIDDEN
         self.is_word = _are_words(self.vocabulary.words)
         """False for punctuation and for the markers of numbers, addresses and line ends."""
-        stop = stop_words(language)
+        self.has_stop_words = bool(stop_words)
         self.is_content = self.is_word & np.array(
-            [word.casefold() not in stop for word in self.words]
+            [word.casefold() not in stop_words for word in self.words]
         )
         is_letter = np.array([len(word) == 1 for word in self.words])
         self.is_topical = self.is_content & ~is_letter & ~self.is_secret
@@ -84,9 +89,7 @@ class CorpusLexicon:
     @cached_property
     def stems(self) -> tuple[list[str], Ids] | None:
         """The distinct stems and the position of each word's, if Snowball knows the language."""
-        try:
-            stemmer = Stemmer.Stemmer(self.language, maxCacheSize=0)
-        except KeyError:
+        if (stemmer := stemmer_for(self.language)) is None:
             return None
         stems, stem_of_word = Strings.of(stemmer.stemWords(self.words)).distinct()
         return stems.tolist(), stem_of_word

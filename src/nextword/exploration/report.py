@@ -1,9 +1,11 @@
 """`nextword.explore`, and the report that it returns."""
 
 import html
+from dataclasses import replace
 from functools import cached_property
 
 from nextword.corpus import Cleaning, Reading, open_corpus
+from nextword.corpus.stop_list import read_stop_words
 from nextword.execution.resources import Resources
 from nextword.exploration.figures import gather_figures
 from nextword.exploration.frequencies import Figures
@@ -67,14 +69,19 @@ def explore(arguments: ExploreArguments) -> Report:
     'en'
     """
     reading, cleaning = Reading.of(arguments), Cleaning.of(arguments)
+    own_stop_words = cleaning.stop_words
+    if not arguments.drop_stop_words:  # Then they only tell which words are content words.
+        cleaning = replace(cleaning, stop_words=None, drop_stop_words=False)
     chosen, resources = ReportOptions.of(arguments), Resources.of(arguments)
     inputs, output, tables = arguments.inputs, arguments.output, arguments.tables
     outputs = [] if output is None else [Output(output, Kind.REPORT)]
     outputs += [] if tables is None else table_outputs(tables).values()
     corpus = open_corpus(inputs, reading, cleaning, outputs)
+    stop_words = corpus.cleaner.own_stop_words or read_stop_words(own_stop_words, corpus.language)
     with resources.open_workspace() as workspace:
-        study = study_corpus(corpus, chosen, reading.seed, workspace)
+        study = study_corpus(corpus, chosen, stop_words, reading.seed, workspace)
         figures = gather_figures(study, inputs, reading, cleaning)
+    figures["has_own_stop_words"] = own_stop_words is not None
     names = [source.name for source in corpus.tables + corpus.sources]
     frequencies = Tables(study, chosen.table_rows, names)
     report = Report(figures, frequencies, masked=not chosen.show_profanity)

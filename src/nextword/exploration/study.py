@@ -43,12 +43,18 @@ class Study:
         return Spectrum(self.ngrams.levels[order].spectra[view.row])
 
 
-def study_corpus(corpus: Corpus, options: ReportOptions, seed: int, workspace: Workspace) -> Study:
+def study_corpus(
+    corpus: Corpus,
+    options: ReportOptions,
+    stop_words: frozenset[str],
+    seed: int,
+    workspace: Workspace,
+) -> Study:
     parts = divide(corpus.sources)
     text = survey(corpus, parts, seed, workspace)
     masks = not options.show_profanity
     lexicon = (
-        CorpusLexicon(text, corpus.language, workspace, mask_profanity=masks)
+        CorpusLexicon(text, corpus.language, stop_words, workspace, mask_profanity=masks)
         if text.shards
         else None
     )

@@ -11,6 +11,7 @@ from nextword.options.arguments import CleanArguments
 from nextword.options.declaring import check_whole
 from nextword.outputs import Output
 from nextword.text.cleaning import as_plain_text
+from nextword.text.stemming import text_stemmer
 
 
 def export_text(arguments: CleanArguments) -> tuple[Corpus, int, int]:
@@ -27,6 +28,7 @@ def export_text(arguments: CleanArguments) -> tuple[Corpus, int, int]:
         raise NextwordError("Give --holdout and --holdout-output together.")
     outputs = [Output(path, Kind.TEXT) for path in (output, holdout_output) if path]
     corpus = open_corpus(arguments.inputs, reading, cleaning, outputs)
+    stem = text_stemmer(corpus.language) if arguments.stem else bytes
     lines = [0, 0]
     with ExitStack() as stack:
         # Each file has a stack of its own, so that one failed rename does not discard the other.
@@ -36,7 +38,7 @@ def export_text(arguments: CleanArguments) -> tuple[Corpus, int, int]:
         for block in (block for source in corpus.sources for block in source.blocks()):
             parts = split_block(block, holdout, reading.seed)
             for side, file in enumerate(files):
-                text = as_plain_text(parts[side], arguments.gap, tokens=arguments.tokens)
+                text = as_plain_text(stem(parts[side]), arguments.gap, tokens=arguments.tokens)
                 file.write(text)
                 lines[side] += text.count(b"\n")
         if not any(lines):

@@ -13,6 +13,7 @@ from nextword.text.cleaning import Cleaner, Cleaning
 from nextword.text.strings import Strings
 
 _CORRECTIONS = "cleaning.corrections"
+_STOP_WORDS = "cleaning.stop_words"
 
 
 def pack_cleaner(cleaner: Cleaner) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
@@ -21,10 +22,10 @@ def pack_cleaner(cleaner: Cleaner) -> tuple[dict[str, Any], dict[str, NDArray[An
     if cleaning.dictionary:  # Store only its name: the path may be private.
         cleaning = replace(cleaning, dictionary=Path(cleaning.dictionary).name)
     pairs = Strings.of(f"{wrong} {right}" for wrong, right in cleaner.corrections.items())
-    return (
-        {"cleaning": cleaning.chosen()} if cleaning.chosen() else {},
-        {_CORRECTIONS: pairs.text} if cleaning.merge_misspellings else {},
-    )
+    arrays = {_CORRECTIONS: pairs.text} if cleaning.merge_misspellings else {}
+    if cleaner.own_stop_words is not None:
+        arrays[_STOP_WORDS] = Strings.of(sorted(cleaner.own_stop_words)).text
+    return {"cleaning": cleaning.chosen()} if cleaning.chosen() else {}, arrays
 
 
 def open_cleaner(file: ModelFile, language: str) -> Cleaner | None:
@@ -34,8 +35,12 @@ def open_cleaner(file: ModelFile, language: str) -> Cleaner | None:
             cleaning = Cleaning(**file.settings.get("cleaning", {}))
         except NextwordError as error:
             raise ValueError("cleaning") from error
-        pairs = []
-        if cleaning.merge_misspellings:
-            pairs = Strings.from_lines(file.array(_CORRECTIONS, np.uint8)).tolist()
+        pairs = _lines(file, _CORRECTIONS) if cleaning.merge_misspellings else []
         corrections = dict(pair.split(" ") for pair in pairs)
-    return Cleaner(cleaning, language, corrections=corrections) if cleaning.rewrites else None
+        own = None if cleaning.stop_words is None else frozenset(_lines(file, _STOP_WORDS))
+    cleaner = Cleaner(cleaning, language, corrections=corrections, own_stop_words=own)
+    return cleaner if cleaning.rewrites else None
+
+
+def _lines(file: ModelFile, name: str) -> list[str]:
+    return Strings.from_lines(file.array(name, np.uint8)).tolist()

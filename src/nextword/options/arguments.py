@@ -26,6 +26,13 @@ class TrainArguments(ResourceOptions, CorpusArguments, ModelOptions):
 
 
 @dataclass(frozen=True)
+class LibraryTrainArguments(TrainArguments):
+    """In Python a model is of use without a file."""
+
+    output: PathLike | None = None  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
 class CountArguments(ResourceOptions, CorpusArguments):
     output: Annotated[PathLike, _output("count file")]
     _: KW_ONLY
@@ -41,6 +48,7 @@ class CleanArguments(CorpusArguments):
         str, Help("Stands for removed words; '' joins the others.", show_default="a line break")
     ] = "\n"
     tokens: Annotated[bool, Help("Write the tokens that a model sees, between spaces.")] = False
+    stem: Annotated[bool, Help("Write each word's stem, in small letters.")] = False
     holdout: Annotated[float, HOLDOUT] = ModelOptions.holdout
     holdout_output: Annotated[PathLike | None, Help("The file for the lines set aside.")] = None
 

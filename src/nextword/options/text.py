@@ -1,5 +1,6 @@
 """How inputs are read, sampled and cleaned."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
@@ -17,6 +18,12 @@ _reading = partial(Help, rich_help_panel="Reading")
 _detected = partial(_reading, show_default="from the file")
 _sampling = partial(Help, rich_help_panel="Sampling")
 _cleaning = partial(Help, rich_help_panel="Cleaning")
+_STOP_WORDS = _cleaning(
+    "Your own, to drop: a file, or words with commas. With + in front, beside the built-in ones. "
+    "`explore` drops them only with --drop-stop-words.",
+    parse_as=str,
+    metavar="LIST",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +52,7 @@ class CleaningOptions(OptionGroup):
     drop_urls: Annotated[bool, _cleaning("Drop URLs, e-mail addresses and @handles.")] = False
     drop_profanity: Annotated[bool, _cleaning("Drop offensive words.")] = False
     drop_stop_words: Annotated[bool, _cleaning("Drop function words; bad for prediction.")] = False
+    stop_words: Annotated[PathLike | Collection[str] | None, _STOP_WORDS] = None
     min_word_length: Annotated[int, _cleaning("Drop words with fewer characters.")] = 1
     dictionary: Annotated[PathLike | None, _cleaning("Keep only the words of this file.")] = None
     merge_misspellings: Annotated[bool, _cleaning("Correct rare slips for frequent words.")] = False

@@ -7,8 +7,11 @@ from typing import Any, Self
 
 from nextword.candidates.engine import Engine
 from nextword.candidates.filtering import WordFilter
+from nextword.file_kinds import Kind
 from nextword.files import PathLike
+from nextword.model.file import write_file
 from nextword.model.model import Model
+from nextword.outputs import Output
 from nextword.prediction.selection import Selection
 from nextword.prediction.session import Session
 from nextword.prediction.suggester import Suggester
@@ -46,6 +49,16 @@ class Predictor(Suggester):
         typos, neural = self.engine.typos, self.is_slow and self.engine.neural
         reopen = partial(type(self), self.model, self.word_filter, typos=typos, neural=neural)
         return reopen, (), {"holdout": self.holdout}
+
+    def save(self, path: PathLike) -> None:
+        """Write the model to a file that `load` opens. It replaces nothing but another model.
+
+        The options of `load`, such as `block`, are no part of the file.
+
+        >>> predictor.save("copy.nextword")
+        """
+        Output(path, Kind.MODEL).check()
+        write_file(path, self.model.file.pages.cells)
 
     def session(
         self,

@@ -1,7 +1,7 @@
 """The cleaning options, and the one rewriting of text that training and typing share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,7 +13,7 @@ from nextword.text.characters import Bytes, fold
 from nextword.text.offensive import is_offensive
 from nextword.text.sentences import split_sentences
 from nextword.text.shapes import capitalise
-from nextword.text.stopwords import stop_words
+from nextword.text.stopwords import as_typed, stop_words
 from nextword.text.strings import Ids, Positions, Strings, number_spans
 from nextword.text.tokenizer import (
     EMAIL,
@@ -42,6 +42,9 @@ class Cleaning(CleaningOptions):
     def __post_init__(self) -> None:
         if not isinstance(self.min_word_length, int) or self.min_word_length < 1:
             raise NextwordError(f"--min-word-length must be 1 or more, not {self.min_word_length}.")
+        if self.stop_words is not None:
+            object.__setattr__(self, "stop_words", as_typed(self.stop_words))
+            object.__setattr__(self, "drop_stop_words", True)
 
     @property
     def rewrites(self) -> bool:
@@ -59,6 +62,12 @@ class Cleaner:
     """Folded words. A model needs none: a word outside it is unknown there anyway."""
     corrections: Mapping[str, str] = field(default_factory=dict)
     """From folded misspellings to words as they are written."""
+    own_stop_words: frozenset[str] | None = None
+    """Case-folded. They stand in place of the language's."""
+
+    @property
+    def stop_words(self) -> frozenset[str]:
+        return stop_words(self.language) if self.own_stop_words is None else self.own_stop_words
 
     def clean_text(self, text: str) -> str:
         return self.clean(text.encode(errors="replace")).decode()
@@ -66,18 +75,7 @@ class Cleaner:
     def clean(self, block: bytes) -> bytes:
         if self.cleaning.split_sentences:
             block = split_sentences(block.decode()).encode()
-        text = np.frombuffer(block, np.uint8)
-        kinds, starts, stops = token_spans(text).T.copy()
-        # A mark goes with the space after it, and with what the tokenizer cuts off `!!!!!`.
-        ends = np.where(kinds == PUNCTUATION, np.append(starts[1:], len(text)), stops)
-        in_line = text[starts] != ord("\n")
-        kinds, starts, stops, ends = (column[in_line] for column in (kinds, starts, stops, ends))
-        forms, ids = number_spans(text.copy(), starts, stops)
-        kind_of_form = np.empty(forms.size, np.int64)
-        kind_of_form[ids] = kinds
-        # An empty replacement leaves the token as it is.
-        replacements = Strings.of(map(self._replacement, forms.tolist(), kind_of_form.tolist()))
-        return _replace(text, starts, ends, ids, replacements).tobytes()
+        return replace_tokens(block, self._replacement)
 
     def _replacement(self, form: str, kind: int) -> str:
         cleaning = self.cleaning
@@ -101,9 +99,24 @@ class Cleaner:
         return (
             len(folded) < cleaning.min_word_length
             or (self.dictionary is not None and folded not in self.dictionary)
-            or (cleaning.drop_stop_words and folded.casefold() in stop_words(self.language))
+            or (cleaning.drop_stop_words and folded.casefold() in self.stop_words)
             or (cleaning.drop_profanity and is_offensive(folded, self.language))
         )
+
+
+def replace_tokens(block: bytes, replacement: Callable[[str, int], str]) -> bytes:
+    """Ask once about each distinct token, with its kind. An empty answer leaves it as it is."""
+    text = np.frombuffer(block, np.uint8)
+    kinds, starts, stops = token_spans(text).T.copy()
+    # A mark goes with the space after it, and with what the tokenizer cuts off `!!!!!`.
+    ends = np.where(kinds == PUNCTUATION, np.append(starts[1:], len(text)), stops)
+    in_line = text[starts] != ord("\n")
+    kinds, starts, stops, ends = (column[in_line] for column in (kinds, starts, stops, ends))
+    forms, ids = number_spans(text.copy(), starts, stops)
+    kind_of_form = np.empty(forms.size, np.int64)
+    kind_of_form[ids] = kinds
+    replacements = Strings.of(map(replacement, forms.tolist(), kind_of_form.tolist()))
+    return _replace(text, starts, ends, ids, replacements).tobytes()
 
 
 def as_plain_text(block: bytes, gap: str, *, tokens: bool = False) -> bytes:

@@ -1,8 +1,10 @@
 """The stages from text to a model file, called in turn."""
 
+import tempfile
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from nextword.corpus import Cleaning
 from nextword.counting.ingest import TokenizedText, ingest
@@ -12,7 +14,7 @@ from nextword.execution.resources import Resources
 from nextword.execution.workspace import Workspace
 from nextword.file_kinds import Kind
 from nextword.model.model import Model, ModelContents
-from nextword.options.arguments import TrainArguments
+from nextword.options.arguments import LibraryTrainArguments, TrainArguments
 from nextword.options.declaring import takes
 from nextword.outputs import Output
 from nextword.prediction.predictor import Predictor
@@ -34,21 +36,28 @@ class Outcome:
     notes: list[str]
 
 
-@takes(TrainArguments)
-def train(arguments: TrainArguments) -> Predictor:
-    """Train on text (a document a line) and count files, write the model to `output`, open it.
+@takes(LibraryTrainArguments)
+def train(arguments: LibraryTrainArguments) -> Predictor:
+    """Train on text (a document a line) and count files, and open the model.
 
-    The options are those of `nextword train`. With a `holdout`, the predictor's `holdout` has the
-    figures for those lines.
+    It is written to `output`, or later by the predictor's `save`. The options are those of
+    `nextword train`. With a `holdout`, the predictor's `holdout` has the figures for those lines.
 
-    >>> mine = nextword.train(iter(["good morning", "see you soon"]), "mine.nextword", order=3)
+    >>> mine = nextword.train(iter(["good morning", "see you soon"]), order=3)
     >>> mine.predict("see you")[0].word
     'soon'
     """
-    outcome = run_training(arguments)
+    outcome = _train_unsaved(arguments) if arguments.output is None else run_training(arguments)
     predictor = Predictor(outcome.model)
     predictor.holdout = outcome.holdout
     return predictor
+
+
+def _train_unsaved(arguments: TrainArguments) -> Outcome:
+    with tempfile.TemporaryDirectory(prefix="nextword-") as folder:
+        outcome = run_training(replace(arguments, output=Path(folder, "model.nextword")))
+    outcome.model.file.name = "The new model"
+    return outcome
 
 
 def run_training(arguments: TrainArguments) -> Outcome:

@@ -7,7 +7,6 @@ from nextword.exploration.frequencies import Counts, Figures, share, spaced_rank
 from nextword.exploration.lexicon import CorpusLexicon
 from nextword.exploration.ngrams import ORDER
 from nextword.exploration.study import Study, View
-from nextword.text.stopwords import stop_words
 
 _TOP_WORDS = 60
 _TOP_NGRAMS = 20
@@ -16,7 +15,7 @@ _FORMS_OF_A_STEM = 3
 
 def frequent_words(study: Study) -> list[Figures]:
     lexicon = study.lexicon
-    has_list = bool(stop_words(lexicon.language))
+    has_list = lexicon.has_stop_words
 
     def describe(counts: Counts) -> Figures:
         content = counts * lexicon.is_content

@@ -29,6 +29,22 @@ def vector_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, no_cpython_wrapper=True, fastmath=True, forceinline=True)
 
 
+def pinned(compiled: Function) -> Function:
+    """Return a kernel for a caller whose arguments always have the types of its first call.
+
+    Numba would work out the types at each call, which takes microseconds for nested tuples.
+    """
+    entry: Any = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call)
+
+
 def _compile(function: Function, **options: bool) -> Function:
     njit: Any = numba.njit  # Its type stubs lack the private options.
     compiled = njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)

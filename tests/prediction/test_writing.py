@@ -4,6 +4,7 @@ import pytest
 
 import nextword
 from nextword.formats.arpa_export import export_arpa
+from nextword.text.cleaning import as_plain_text
 
 GERMAN = ["Wir trinken in Maßen.", "Die Massen jubeln.", "Die Massen gehen."]
 FRENCH = ["Nous aimons cette école.", "Je vois l'arbre."]
@@ -50,6 +51,7 @@ def words(suggestions):
                 "It was late. th": "The",
                 "It was late. 😀 wa": "Was",
                 "It was late. ": "We",
+                "It was late. 😀 ": "We",
                 "Ask the mgmt. ": "of",
                 "We meet at 3 ": "p.m.",
                 "at 3 p.": "p.m.",
@@ -67,6 +69,17 @@ def test_the_first_suggestion(trained, lines, firsts):
     assert {text: predictor.suggest(text)[0].word for text in firsts} == firsts
 
 
+def test_an_abbreviation_does_not_split_a_sentence(trained):
+    predictor = trained(ENGLISH * 3, split_sentences=True)
+    assert predictor.model.vocabulary.abbreviations == {"mgmt"}
+    assert predictor.suggest("Ask the mgmt. ")[0].word == "of"
+
+
+def test_an_abbreviation_keeps_the_context_of_a_corpus_that_omits_its_dot(trained):
+    predictor = trained(["Call our dept of health.", "Call me. We talk."] * 3)
+    assert predictor.suggest("Call our dept. ")[0].word == "of"
+
+
 def test_a_typed_mark_outweighs_any_frequency(trained):
     predictor = trained(["in Maßen"] + ["in Massen"] * 5000)
     assert predictor.suggest("in Maß")[0].word == "Maßen"
@@ -82,6 +95,11 @@ def test_exports_and_letters_are_spelled_as_the_corpus_is(trained, tmp_path):
     assert {"maßen", "massen", "δρόμος"} <= {*(tmp_path / "m.arpa").read_text("utf-8").split()}
     assert next(iter(predictor.letters("Wir trinken in Ma"))) == "ß"
     assert next(iter(predictor.letters("Ο δρόμο"))) == "ς"
+
+
+def test_tokens_for_other_toolkits_are_spelled_as_the_corpus_is():
+    tokens = as_plain_text("Işık İzmir, Maßen ΟΔΟΣ".encode(), "", tokens=True, language="tr")
+    assert tokens.decode() == "ışık izmir , maßen οδος\n"
 
 
 def test_the_users_own_words_take_apostrophes(everyday, trained):

@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from nextword.text.case import DEFAULT, rules_for
 from nextword.text.characters import fold
-from nextword.text.search_keys import LOOSE_LETTER, search_key
+from nextword.text.search_keys import LOOSE_LETTERS, search_key
 
 
 @pytest.mark.parametrize(
@@ -50,5 +52,7 @@ def test_greek_capitals_have_the_key_of_their_word(word):
 def test_only_loose_letters_have_a_key_of_their_own():
     letters = [fold(chr(code)) for code in range(0x2000)]
     assert all(
-        LOOSE_LETTER.search(letter) for letter in letters if search_key(letter) != fold(letter)
+        re.search(f"[{LOOSE_LETTERS}]", letter)
+        for letter in letters
+        if search_key(letter) != fold(letter)
     )

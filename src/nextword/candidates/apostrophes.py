@@ -64,19 +64,17 @@ class Apostrophes(Rescorer):
 
     def _possessive(self, cursor: Cursor, head: str, tail: str, is_seen: bool) -> list[Candidate]:
         stem = fold(head)
-        is_plural = stem.endswith("s") and not tail
-        if (
-            tail.lower() not in ("", "s")
-            or (is_seen and not is_plural)
-            or not self._has_possessives
+        # In `goin'` the apostrophe stands for a letter.
+        is_clipped = head.islower() and stem.endswith("in") and self._vocabulary.find(f"{stem}g")
+        is_whole = not tail and (stem.endswith("s") or is_clipped)
+        if not (
+            self._has_possessives and (is_whole or (tail.lower() in ("", "s") and not is_seen))
         ):
             return []
         owners = [word for word, _ in self._completions(cursor, head, _ASKED) if fold(word) == stem]
         if not owners and (word := self._vocabulary.find(stem)):
             owners = [self._vocabulary.spelling(word)]
-        # As in `goin'`, where the apostrophe stands for a letter.
-        is_clipped = not tail and head.islower() and self._vocabulary.find(f"{stem}g")
-        return [(owner + ("'" if is_plural or is_clipped else "'s"), 1.0) for owner in owners[:1]]
+        return [(owner + ("'" if is_whole else "'s"), 1.0) for owner in owners[:1]]
 
     def _completions(self, cursor: Cursor, typed: str, count: int) -> list[Candidate]:
         """Return the words that begin with a part of what was typed, the user's own among them."""

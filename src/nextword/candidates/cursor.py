@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextword.kernels import inner_kernel, kernel
+from nextword.kernels import inner_kernel, kernel, pinned
 from nextword.model.vocabulary import WordIndex, find_word, prefix_range
 from nextword.text.characters import APOSTROPHE, Bytes, character_at, encode, fold
 from nextword.text.cleaning import Cleaner
@@ -55,6 +55,7 @@ def read_cursor(text: str, index: WordIndex, cleaner: Cleaner | None = None) -> 
     return Cursor(before, typed, history, first, stop)
 
 
+@pinned
 @kernel
 def _read(index: WordIndex, folded: bytes, is_whole: bool) -> tuple[Ids, int, int, int]:
     text = np.frombuffer(folded, np.uint8)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.reader import Reader
 from nextword.candidates.source import Candidate, CandidateSource
-from nextword.kernels import kernel
+from nextword.kernels import kernel, pinned
 from nextword.model.mass import LN_10, AllowedWords, offerable_mass
 from nextword.model.model import Model
 from nextword.model.search import Flags, best_words
@@ -28,6 +28,7 @@ class NgramSource(CandidateSource):
     def __init__(self, model: Model, offerable: Flags) -> None:
         self._model, self.reader = model, Reader(model)
         self.allowed = AllowedWords.of(model.trie, offerable)
+        self._best = pinned(_best)
         self._spellings: dict[int, str] = {}
 
     def interpret(self, cursor: Cursor) -> Cursor:
@@ -35,7 +36,7 @@ class NgramSource(CandidateSource):
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         model = self._model
-        words, shapes, probabilities = _best(
+        words, shapes, probabilities = self._best(
             model.trie,
             self.allowed,
             model.vocabulary.exceptions,

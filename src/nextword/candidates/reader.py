@@ -1,5 +1,6 @@
 """Reading a cursor with what a model knows: wrapped lines, abbreviations and loose spellings."""
 
+import functools
 import re
 
 import numpy as np
@@ -7,8 +8,10 @@ import numpy as np
 from nextword.candidates.cursor import WINDOW, Cursor, read_cursor
 from nextword.model.mass import token_chances
 from nextword.model.model import Model
+from nextword.model.trie import match_history
 from nextword.text.characters import fold
-from nextword.text.search_keys import LOOSE_LETTER, search_key
+from nextword.text.search_keys import LOOSE_LETTERS, search_key
+from nextword.text.sentences import ABBREVIATIONS, PICTURES
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, INNER_MARKS, MARKERS, START, UNKNOWN, tokenize
 
@@ -29,13 +32,16 @@ _SURE = 0.5
 _INNER_DOT = re.compile(r"\.[^\W\d_]")
 _MARKS = f".{INNER_MARKS}"
 _PIECES = re.compile(f"[{_MARKS}]|[^{_MARKS}]+")
-_INNER_MARK = re.compile(f"[{INNER_MARKS}]")
+_PICTURE = f"[{PICTURES}]+"
 
 
 class Reader:
     def __init__(self, model: Model) -> None:
         self._model, self._vocabulary = model, model.vocabulary
-        self._stops: Ids | None = None
+
+    @functools.cached_property
+    def _stops(self) -> Ids:
+        return np.array([END, *map(self._vocabulary.find, ".!?")], np.uint32)
 
     def read(self, text: str) -> Cursor:
         recent = text[-_REACH:]
@@ -44,9 +50,9 @@ class Reader:
         cursor = read_cursor(text, self._vocabulary.index, self._model.cleaner)
         if "." in recent[-3:] or recent[-1:] in INNER_MARKS:
             cursor = self._with_begun_word(cursor)
-        if _INNER_DOT.search(recent) or not (recent.isascii() or _is_plain(recent)):
-            return self._with_known_history(self._with_known_beginning(cursor))
-        return cursor
+        if _INNER_DOT.search(recent) or (not recent.isascii() and _worth_a_look().search(recent)):
+            cursor = self._with_known_history(self._with_known_beginning(cursor))
+        return self._past_abbreviation(cursor) if cursor.before.endswith(". ") else cursor
 
     def _unwrapped(self, text: str) -> str:
         """Put spaces in place of the recent line breaks that stand inside a sentence."""
@@ -61,8 +67,6 @@ class Reader:
         is_full = len(line) >= _FULL_LINE
         if line.endswith(",") or len(text.rpartition("\n")[2].split()) < _FEWEST_WORDS:
             return is_full  # Or else it is a greeting, a heading or an item of a list.
-        if self._stops is None:
-            self._stops = np.array([END, *map(self._vocabulary.find, ".!?")], np.uint32)
         history = self._finished(text).history
         most = _STOP_AFTER_FULL_LINE if is_full else _STOP_AFTER_SHORT_LINE
         return bool(token_chances(self._model.trie, history, self._stops).sum() < most)
@@ -77,6 +81,15 @@ class Reader:
         if first < end or (len(match[0]) == 2 and self._expects_letter(cursor)):
             return self._cut(text, match.start(), first, end)
         return cursor
+
+    def _past_abbreviation(self, cursor: Cursor) -> Cursor:
+        """Leave out the dot of a listed abbreviation that the model never saw with one."""
+        word = fold(cursor.before[-_LONGEST_BEGINNING:-2].rpartition(" ")[2])
+        if word not in ABBREVIATIONS or cursor.history[-1] != self._stops[1]:
+            return cursor
+        matches = match_history(self._model.trie, cursor.history)
+        is_seen = (matches["first"] < matches["stop"])[2:].any()
+        return cursor if is_seen else cursor._replace(history=cursor.history[:-1])
 
     def _expects_letter(self, cursor: Cursor) -> bool:
         """Tell whether a model that knows `p.m.` in pieces is in the middle of such a word."""
@@ -121,6 +134,8 @@ class Reader:
         return cursor._replace(history=np.array(ids, np.uint32))
 
     def _known_as(self, token: str) -> list[int]:
+        if re.fullmatch(_PICTURE, token):  # As an unknown word, it would be taken for a name.
+            return []
         vocabulary = self._vocabulary
         word = vocabulary.find_loosely(token)
         if word != UNKNOWN or not vocabulary.splits_at_dots:
@@ -135,5 +150,7 @@ def sure_letter(model: Model, history: Ids) -> int:
     return int(letters[chances.argmax()]) if chances.sum() > _SURE else UNKNOWN
 
 
-def _is_plain(text: str) -> bool:
-    return not (LOOSE_LETTER.search(text) or _INNER_MARK.search(text))
+@functools.cache
+def _worth_a_look() -> re.Pattern[str]:
+    """Return the characters that an unknown token may owe its being unknown to."""
+    return re.compile(f"[{LOOSE_LETTERS}{INNER_MARKS}{PICTURES}]")

@@ -38,7 +38,12 @@ def export_text(arguments: CleanArguments) -> tuple[Corpus, int, int]:
         for block in (block for source in corpus.sources for block in source.blocks()):
             parts = split_block(block, holdout, reading.seed)
             for side, file in enumerate(files):
-                text = as_plain_text(stem(parts[side]), arguments.gap, tokens=arguments.tokens)
+                text = as_plain_text(
+                    stem(parts[side]),
+                    arguments.gap,
+                    tokens=arguments.tokens,
+                    language=corpus.language,
+                )
                 file.write(text)
                 lines[side] += text.count(b"\n")
         if not any(lines):

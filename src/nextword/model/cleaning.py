@@ -28,7 +28,7 @@ def pack_cleaner(cleaner: Cleaner) -> tuple[dict[str, Any], dict[str, NDArray[An
     return {"cleaning": cleaning.chosen()} if cleaning.chosen() else {}, arrays
 
 
-def open_cleaner(file: ModelFile, language: str) -> Cleaner | None:
+def open_cleaner(file: ModelFile, language: str, abbreviations: frozenset[str]) -> Cleaner | None:
     """Return what text must pass through before the model sees it, if anything."""
     with file.reading():
         try:
@@ -38,7 +38,9 @@ def open_cleaner(file: ModelFile, language: str) -> Cleaner | None:
         pairs = _lines(file, _CORRECTIONS) if cleaning.merge_misspellings else []
         corrections = dict(pair.split(" ") for pair in pairs)
         own = None if cleaning.stop_words is None else frozenset(_lines(file, _STOP_WORDS))
-    cleaner = Cleaner(cleaning, language, corrections=corrections, own_stop_words=own)
+    cleaner = Cleaner(
+        cleaning, language, corrections=corrections, own_stop_words=own, abbreviations=abbreviations
+    )
     return cleaner if cleaning.rewrites else None
 
 

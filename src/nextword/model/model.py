@@ -24,7 +24,7 @@ class Model:
         self.trie = open_trie(file, len(self.vocabulary))
         with file.reading():
             self.language = str(self.settings["language"])
-        self.cleaner = open_cleaner(file, self.language)
+        self.cleaner = open_cleaner(file, self.language, self.vocabulary.abbreviations)
 
     @staticmethod
     def open(path: PathLike) -> "Model":

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from nextword.candidates.cursor import Cursor, read_cursor
+from nextword.candidates.cursor import Cursor
+from nextword.candidates.reader import Reader
 from nextword.candidates.source import Candidate, CandidateSource, Rescorer
 from nextword.model.model import Model
 from nextword.personal.replacements import Replacements
@@ -15,12 +16,12 @@ _SHARE = 0.5
 class Expansions(Rescorer):
     def __init__(self, below: CandidateSource, model: Model, replacements: Replacements) -> None:
         super().__init__(below)
-        self._model, self._replacements = model, replacements
+        self._reader, self._replacements = Reader(model), replacements
 
     def interpret(self, cursor: Cursor) -> Cursor:
-        expanded, model = self._replacements.expand(cursor.before), self._model
+        expanded = self._replacements.expand(cursor.before)
         if expanded != cursor.before:
-            read = read_cursor(expanded + cursor.typed, model.vocabulary.index, model.cleaner)
+            read = self._reader.read(expanded + cursor.typed)
             cursor = read._replace(after=cursor.after)
         return self.below.interpret(cursor)
 

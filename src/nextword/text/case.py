@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from nextword.text.shapes import CAPITALS, NO_SHAPE, SMALL
 
-_GREEK = re.compile("[\u0370-\u03ff\u1f00-\u1fff]")
+_GREEK = "[\u0370-\u03ff\u1f00-\u1fff]"
 _ACCENTS = "[\u0300\u0301\u0313\u0314\u0342]+"
 # An accent on the first of two vowels keeps them apart. In capitals a diaeresis has to do that.
-_PARTED_VOWELS = re.compile("((?:[ΑΕΟΥ]\u0301(?=Ι)|[ΑΕΗΟ]\u0301(?=Υ)).)(?!\u0308)")
-_GREEK_ACCENTS = re.compile(f"([Α-Ω]\u0308?){_ACCENTS}")
+_PARTED_VOWELS = "((?:[ΑΕΟΥ]\u0301(?=Ι)|[ΑΕΗΟ]\u0301(?=Υ)).)(?!\u0308)"
+_GREEK_ACCENTS = f"([Α-Ω]\u0308?){_ACCENTS}"
 _GREEK_OR = "ή"
 
 
@@ -26,10 +26,10 @@ class CaseRules(NamedTuple):
         for small, capital in self.pairs:
             word = word.replace(small, capital)
         capitals = word.upper()
-        if word == _GREEK_OR or not _GREEK.search(word):
+        if word == _GREEK_OR or word.isascii() or not re.search(_GREEK, word):
             return capitals
-        parts = _PARTED_VOWELS.sub("\\1\u0308", unicodedata.normalize("NFD", capitals))
-        return unicodedata.normalize("NFC", _GREEK_ACCENTS.sub(r"\1", parts))
+        parts = re.sub(_PARTED_VOWELS, "\\1\u0308", unicodedata.normalize("NFD", capitals))
+        return unicodedata.normalize("NFC", re.sub(_GREEK_ACCENTS, r"\1", parts))
 
     def lower(self, word: str) -> str:
         for small, capital in self.pairs:

@@ -9,6 +9,7 @@ import numpy as np
 from nextword.errors import NextwordError
 from nextword.kernels import kernel
 from nextword.options.text import CleaningOptions
+from nextword.text.case import rules_for
 from nextword.text.characters import Bytes, fold
 from nextword.text.offensive import is_offensive
 from nextword.text.sentences import split_sentences
@@ -64,6 +65,7 @@ class Cleaner:
     """From folded misspellings to words as they are written."""
     own_stop_words: frozenset[str] | None = None
     """Case-folded. They stand in place of the language's."""
+    abbreviations: frozenset[str] = frozenset()
 
     @property
     def stop_words(self) -> frozenset[str]:
@@ -74,7 +76,7 @@ class Cleaner:
 
     def clean(self, block: bytes) -> bytes:
         if self.cleaning.split_sentences:
-            block = split_sentences(block.decode()).encode()
+            block = split_sentences(block.decode(), self.abbreviations).encode()
         return replace_tokens(block, self._replacement)
 
     def _replacement(self, form: str, kind: int) -> str:
@@ -119,12 +121,13 @@ def replace_tokens(block: bytes, replacement: Callable[[str, int], str]) -> byte
     return _replace(text, starts, ends, ids, replacements).tobytes()
 
 
-def as_plain_text(block: bytes, gap: str, *, tokens: bool = False) -> bytes:
+def as_plain_text(block: bytes, gap: str, *, tokens: bool = False, language: str = "") -> bytes:
     """Return cleaned lines for other programs: `gap` for gaps, single spaces, no empty lines."""
     text = block.decode()
     if tokens:
+        small = rules_for(language).lower(text)
         written = {MARKERS[END]: "\n", MARKERS[UNKNOWN]: GAP}
-        text = " ".join(written.get(token, token) for token in tokenize(text))
+        text = " ".join(written.get(token, token) for token in tokenize(small))
     text = _SPACES.sub(" ", _GAPS.sub(lambda _: f" {gap} ", text.replace(LOST_STOP, " ")))
     return "".join(f"{line}\n" for line in map(str.strip, text.split("\n")) if line).encode()
 

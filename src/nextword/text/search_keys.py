@@ -4,7 +4,6 @@
 people skip, what capitals lose, and what an input method has not put together yet.
 """
 
-import re
 import unicodedata
 
 from nextword.text.characters import fold
@@ -22,7 +21,8 @@ LOOSE_RANGES = (
     *((ord(letter), ord(letter)) for letter in (*_RESPELLED, *_WITHOUT_OWN_CAPITAL, "İ")),
 )
 """The first and last code points of all the characters whose key may differ from their fold."""
-LOOSE_LETTER = re.compile(f"[{''.join(f'{chr(a)}-{chr(b)}' for a, b in LOOSE_RANGES)}]")
+LOOSE_LETTERS = "".join(f"{chr(first)}-{chr(last)}" for first, last in LOOSE_RANGES)
+"""The same, for a character class."""
 
 # Unicode takes these vowels as single letters, but each is typed as two.
 _TWO_KEY_VOWELS = {

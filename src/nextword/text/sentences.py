@@ -13,23 +13,24 @@ _LISTED = """
     jan feb apr aug sept oct nov dec bzw ca nr usw vgl evtl ggf inkl sog bzgl esim mm ns ул им тыс
     mme mlle sra srta dott dhr mevr
 """
-_ABBREVIATIONS = frozenset(_LISTED.split())
+ABBREVIATIONS = frozenset(_LISTED.split())
 # Unicode's Sentence_Terminal characters, less the full stop, and with the Greek question mark.
 _UNSPACED_TERMINALS = "。｡！？﹖﹗"
 _TERMINALS = f"!?{_UNSPACED_TERMINALS}．﹒‼‽⁇⁈⁉⸮\u037e։؝؞؟۔܀܁܂߹।॥၊။።፧፨᙮᜵᜶᠃᠉។៕᥄᥅᭞᭟᰻᰼᱾᱿꓿꘎꘏꛳꛷꣎꣏꤯꧈꧉꩝꩞꩟꯫"
 _OPENERS, _CLOSERS = "\"'“‘„‚«»‹›([¿¡「『（", "\"'”’“‘»«›‹)]}」』）*_"
 _SPACES = " \t\r\xa0\u202f\u3000"
-_LOOK_BACK = 64
+_LONGEST_WORD, _LOOK_BACK, _LONGEST_LINE = 16, 64, 2000
 
 _GREEK_QUESTION = "(?<=[\u0386-\u03ce]);"
 _ENDS_SENTENCE = re.compile(f"[\n{_TERMINALS}]|{_GREEK_QUESTION}")
 _LAST_WORD = re.compile(r"(?<![\w'’])[^\W\d_]+\Z")
 _EMOTICON = re.compile(r"(?<!\S)(?:[:;=]['-]?[()DPp/|*]+|<3+|\^_*\^|[xX]D+)\Z")
-_PICTURES = "\u2190-\u2bff\U0001f000-\U0001faff\ufe0f\u200d"
+PICTURES = "\u2190-\u2bff\U0001f000-\U0001faff\ufe0f\u200d"
+"""The blocks of emoji and of signs like them, for a character class."""
 _CLOSING = f"[{re.escape(_CLOSERS)}]*"
 # Emoji and spaced closing quotes stay with the sentence before them.
-_POSSIBLE_END = re.compile(
-    rf"((?:[.{_TERMINALS}]|{_GREEK_QUESTION}){_CLOSING}(?:[{_SPACES}]*[{_PICTURES}]+|[{_SPACES}]»(?!\w))*+)"
+_POSSIBLE_END = (
+    rf"((?:[.{_TERMINALS}]|{_GREEK_QUESTION}){_CLOSING}(?:[{_SPACES}]*[{PICTURES}]+|[{_SPACES}]»(?!\w))*+)"
     rf"(?:[{_SPACES}]+|(?<=[{_UNSPACED_TERMINALS}])(?=\w))"
 )
 
@@ -39,9 +40,19 @@ def split_sentences(text: str, abbreviations: Container[str] = ()) -> str:
 
     def end_line(match: re.Match[str]) -> str:
         before = text[max(0, match.start() - _LOOK_BACK) : match.end()]
-        return f"{match[1]}\n" if starts_sentence(before, abbreviations) else match[0]
+        is_end = starts_sentence(before, abbreviations) and not _goes_on_after(match)
+        return f"{match[1]}\n" if is_end else match[0]
 
-    return _POSSIBLE_END.sub(end_line, text)
+    return re.sub(_POSSIBLE_END, end_line, text)
+
+
+def _goes_on_after(end: re.Match[str]) -> bool:
+    """Tell a dot before a small letter, in a line whose writer opens sentences with capitals."""
+    text = end.string
+    if end[1] != "." or not text[end.end() : end.end() + 2].islower():
+        return False
+    earliest = max(end.start() - _LONGEST_LINE, 0)
+    return text[max(text.rfind("\n", earliest, end.start()) + 1, earliest)].isupper()
 
 
 def starts_sentence(before: str, abbreviations: Container[str] = ()) -> bool:
@@ -59,14 +70,14 @@ def starts_sentence(before: str, abbreviations: Container[str] = ()) -> bool:
         return True
     if ending[-1] != "." or ending.endswith(".."):
         return False
-    match = _LAST_WORD.search(ending, max(len(ending) - 16, 0), len(ending) - 1)
+    match = _LAST_WORD.search(ending, max(len(ending) - _LONGEST_WORD, 0), len(ending) - 1)
     if match is None:
         return True
     word = match[0]
     is_initial = len(word) == 1 and word != "I" and word.lower() != word.upper()
     is_dotted = len(word) <= 2 and ending[: match.start()][-2:].endswith(".")
     folded = fold(word)
-    return not (is_initial or is_dotted or folded in _ABBREVIATIONS or folded in abbreviations)
+    return not (is_initial or is_dotted or folded in ABBREVIATIONS or folded in abbreviations)
 
 
 def _without_trimmings(text: str) -> str:

@@ -2,8 +2,10 @@
 
 import functools
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
@@ -52,7 +54,7 @@ class LooseMatches(Rescorer):
         if keyed[0] == keyed[1] and plain[0] == plain[1]:
             return _NO_WORDS
         allowed = self._ngrams.allowed
-        words = np.append(self._vocabulary.keys.ids[slice(*keyed)], np.arange(*plain))
+        words: NDArray[Any] = np.append(self._vocabulary.keys.ids[slice(*keyed)], np.arange(*plain))
         words = np.unique(
             words[allowed.offerable[words] & ((words < first_id) | (words >= end_id))]
         )

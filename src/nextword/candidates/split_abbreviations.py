@@ -55,7 +55,7 @@ class SplitAbbreviations(Rescorer):
         begun, letters = cursor.typed, self._vocabulary.single_letters
         history = [*cursor.history[-self._model.order :], *map(self._vocabulary.find, fold(begun))]
         chances = token_chances(self._model.trie, np.array(history, np.uint32), letters)
-        found = []
+        found: list[Candidate] = []
         for place in np.argsort(-chances)[:_SPARE].tolist():
             letter = self._vocabulary.spelling(int(letters[place]))
             word, share = begun + self._cased(letter, begun), chances.item(place)

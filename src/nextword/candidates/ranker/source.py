@@ -14,7 +14,7 @@ from nextword.candidates.ranker.features import FeatureInputs, LineScorer, descr
 from nextword.candidates.ranker.network import Network, chances
 from nextword.candidates.ranker.vector_scorer import VectorScorer
 from nextword.candidates.source import Candidate, CandidateSource, Rescorer
-from nextword.kernels import kernel
+from nextword.kernels import kernel, pinned
 from nextword.model.model import Model
 from nextword.model.tables import Floats
 from nextword.model.trie import match_history
@@ -30,6 +30,7 @@ class Ranker(Rescorer):
         super().__init__(below)
         self._ngrams, model = engine.ngrams, engine.model
         inputs, file = FeatureInputs.of(model, engine.ngrams.allowed), model.file
+        self._reorder = pinned(_reorder)
         self._scorer: LineScorer
         with file.reading():
             self._network = Network.open(file)
@@ -40,7 +41,7 @@ class Ranker(Rescorer):
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         listed = self._scorer.shortlist(cursor, count)
-        return self._ngrams.spell_all(*_reorder(self._network, *listed, count))
+        return self._ngrams.spell_all(*self._reorder(self._network, *listed, count))
 
     def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
         """Rescore each choice's first word, if known, and keep the n-grams' total for those words.

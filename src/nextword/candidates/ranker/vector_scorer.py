@@ -19,7 +19,7 @@ from nextword.candidates.ranker.features import (
     style_at,
 )
 from nextword.candidates.ranker.vectors import TABLES, WIDTH, Vectors, assign_rows, suitabilities
-from nextword.kernels import kernel
+from nextword.kernels import kernel, pinned
 from nextword.model.file import ModelFile
 from nextword.model.mass import LN_10
 from nextword.model.tables import Floats
@@ -76,6 +76,7 @@ class VectorScorer:
         _add_features(self._vectors, self._frequent_count, history, words, features)
 
 
+@pinned
 @kernel
 def _shortlist(
     inputs: FeatureInputs,

@@ -8,6 +8,7 @@ import numpy as np
 from nextword.candidates.cursor import WINDOW, Cursor, read_cursor
 from nextword.model.mass import token_chances
 from nextword.model.model import Model
+from nextword.model.tables import MAX_ORDER
 from nextword.model.trie import match_history
 from nextword.text.characters import fold
 from nextword.text.search_keys import LOOSE_LETTERS, search_key
@@ -17,6 +18,8 @@ from nextword.text.tokenizer import END, INNER_MARKS, MARKERS, START, UNKNOWN, t
 
 _REACH = 100
 """So many characters before the cursor are looked at again."""
+_CONTEXT = 40
+"""About the length of an n-gram."""
 
 _LINE_BREAK = re.compile(r"(?<=[\w,])[ \t]*\r?\n(?=[ \t]*(?:\Z|[^\W\d_]))")
 # The highest chance of a sentence's end at which a break is still taken for wrapping.
@@ -50,7 +53,7 @@ class Reader:
         cursor = read_cursor(text, self._vocabulary.index, self._model.cleaner)
         if "." in recent[-3:] or recent[-1:] in INNER_MARKS:
             cursor = self._with_begun_word(cursor)
-        if _INNER_DOT.search(recent) or (not recent.isascii() and _worth_a_look().search(recent)):
+        if _may_be_known_otherwise(cursor, recent[-_CONTEXT:]):
             cursor = self._with_known_history(self._with_known_beginning(cursor))
         return self._past_abbreviation(cursor) if cursor.before.endswith(". ") else cursor
 
@@ -148,6 +151,13 @@ def sure_letter(model: Model, history: Ids) -> int:
     letters = model.vocabulary.single_letters
     chances = token_chances(model.trie, history, letters)
     return int(letters[chances.argmax()]) if chances.sum() > _SURE else UNKNOWN
+
+
+def _may_be_known_otherwise(cursor: Cursor, recent: str) -> bool:
+    if recent.isascii() and not _INNER_DOT.search(recent):
+        return False
+    is_unknown = cursor.first_id >= cursor.end_id or UNKNOWN in cursor.history[-MAX_ORDER:].tolist()
+    return is_unknown and bool(_worth_a_look().search(recent) or _INNER_DOT.search(recent))
 
 
 @functools.cache

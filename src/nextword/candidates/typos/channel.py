@@ -44,6 +44,7 @@ MOST_CORRECTIONS = 6
 """Whatever `k` is, so that a word's probability does not depend on it."""
 
 _COMPLETIONS = 3
+_NEGLIGIBLE = 0.01
 _SHORTLIST = 12
 _SCORED = np.dtype(
     [("weight", float), ("likelihood", float), ("word", np.int64), ("shape", np.int64)]
@@ -128,6 +129,7 @@ class NoisyChannel:
             max(TYPICAL_WORD, self._speller.average_word),
         )
         is_small, found = cursor.typed.islower(), []
+        heaviest = float(scored["weight"].max(initial=0.0))
         for weight, likelihood, number, shape in scored.tolist():
             word = self._ngrams.spell(number, shape)
             weight *= LONGER ** max(len(word) - len(cursor.typed) - 1, 0)
@@ -135,6 +137,8 @@ class NoisyChannel:
                 weight *= NAME if is_small and has_lexicon(language) else 1.0
             elif has_lexicon(language) and word not in lexicon(language):
                 weight *= UNLISTED
+                if weight < _NEGLIGIBLE * heaviest:  # Not worth the search that would judge it.
+                    continue
             if likelihood < 1:
                 found.append(Correction(word, weight, likelihood))
         return found

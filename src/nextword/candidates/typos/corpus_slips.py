@@ -27,8 +27,8 @@ from nextword.text.tokenizer import START, UNKNOWN
 LEAST_ODDS = {2: 1.0, 3: 1.0, 4: 1.0, 5: 0.3, 6: 0.15, 7: 0.05, 8: 0.01}
 """By length: a short word is often near another by chance, and a long one hardly ever.
 Swapped letters seldom make a word either, so they count as the greatest length."""
-LEAST_LIKELIHOOD = 0.004
-"""P(x | w). A misspelling that spreads is easily made, unless the word is long."""
+LEAST_LIKELIHOOD, LEAST_LIKELIHOOD_IF_LONG = 0.004, 1e-4
+"""P(x | w). A misspelling that spreads is easily made, though a long word may have two slips."""
 LEAST_RATIO = 0.9
 """P(w) / P(x). It is this low because smoothing counts contexts, not sightings."""
 FUNCTION_WORD = 1e-3
@@ -120,11 +120,13 @@ class CorpusSlips:
         if has_lexicon(self._language):
             if phrase := self._run_together(folded, own):
                 return phrase
+            is_long = len(folded) >= max(LEAST_ODDS)
             least = own * min(LEAST_ODDS.values())
+            easy = LEAST_LIKELIHOOD_IF_LONG if is_long else LEAST_LIKELIHOOD
         else:
-            least = own * _UNAIDED_RATIO * _UNAIDED_LIKELIHOOD
+            least, easy = own * _UNAIDED_RATIO * _UNAIDED_LIKELIHOOD, _UNAIDED_LIKELIHOOD
         meant = None
-        for other, likelihood in speller.near_words(folded, number, least).items():
+        for other, likelihood in speller.near_words(folded, number, least, easy).items():
             probability, word = speller.probability(other, other + 1), self._ngrams.spell(other, 0)
             weight = probability * likelihood
             if weight > least and self._is_slip(folded, fold(word), likelihood, probability / own):
@@ -142,13 +144,10 @@ class CorpusSlips:
             return (
                 ratio * likelihood >= LEAST_ODDS[length]
                 and ratio >= LEAST_RATIO
-                and (likelihood >= LEAST_LIKELIHOOD or len(folded) >= max(LEAST_ODDS))
                 and self._is_well_spelled(other)
             )
         return (
-            len(folded) >= _UNAIDED_LETTERS
-            and ratio >= _UNAIDED_RATIO
-            and _UNAIDED_LIKELIHOOD <= likelihood < ONLY_MARKS
+            len(folded) >= _UNAIDED_LETTERS and ratio >= _UNAIDED_RATIO and likelihood < ONLY_MARKS
         )
 
     def _is_well_spelled(self, folded: str) -> bool:

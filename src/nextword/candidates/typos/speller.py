@@ -58,6 +58,7 @@ class Speller:
         *,
         edits: bool = True,
         unfinished: bool = False,
+        least_likelihood: float = 0.0,
         tree: Tree | None = None,
     ) -> Readings:
         """Return the readings with P(reading) * P(typed | reading) > `least_weight`.
@@ -70,16 +71,18 @@ class Speller:
             return np.empty(0, READING)
         length = len(_RUN.sub(r"\1", typed))
         if edits and length >= SHORTEST_EDITED:
-            least_likelihood = LEAST_LIKELIHOOD_PER_LETTER**length
+            least_likelihood = max(least_likelihood, LEAST_LIKELIHOOD_PER_LETTER**length)
         else:
             least_likelihood = ONLY_MARKS
         limits = Limits(least_weight, least_likelihood, BEAM, WIDTH, PREFIXES * unfinished)
         tree = self._tree if tree is None else tree
         return find_readings(tree, error_model(self._language), letters_of(typed + "\n"), limits)
 
-    def near_words(self, folded: str, word: int, least_weight: float) -> dict[int, float]:
+    def near_words(
+        self, folded: str, word: int, least_weight: float, least_likelihood: float = 0.0
+    ) -> dict[int, float]:
         """Return the words but `word` that a spelling may stand for, each with P(typed | word)."""
-        found = self.readings(folded, least_weight).tolist()
+        found = self.readings(folded, least_weight, least_likelihood=least_likelihood).tolist()
         return {first: likelihood for first, _, likelihood, *_ in found if first != word}
 
     def splits(self, folded: str) -> Ids:

@@ -89,7 +89,7 @@ def test_a_narrow_beam_keeps_to_its_limits(vocabulary, typed, width):
 @given(st.sets(st.text("ab", min_size=1, max_size=3), min_size=1), st.text("ab", max_size=7))
 def test_every_way_to_cut_letters_into_words_is_found(vocabulary, typed):
     listed, tree = tree_of(vocabulary)
-    rows = segmentations(tree, letters_of(typed)).tolist()
+    rows = segmentations(tree, letters_of(typed), 99).tolist()
     phrases = (x for n in (2, 3) for x in itertools.product(vocabulary, repeat=n))
     assert {tuple(listed[word] for word in row if word) for row in rows} == {
         phrase for phrase in phrases if "".join(phrase) == typed

@@ -162,15 +162,15 @@ class CorpusSlips:
     def _run_together(self, folded: str, own: float) -> str | None:
         """Return the commoner phrase with a function word, such as `a lot`."""
         splits = self._speller.splits(folded)
+        sums = self._ngrams.allowed.unigram_sums
+        splits = splits[(sums[splits + 1] - sums[splits] > FUNCTION_WORD).any(axis=1)]
         if not len(splits):
             return None
         weights = np.maximum(*(weigh_phrases(self._model.trie, x, splits) for x in _HISTORIES))
         ids = [word for word in splits[weights.argmax()].tolist() if word != UNKNOWN]
         words = [self._ngrams.spell(word, 0) for word in ids]
-        if (
-            weights.max() >= MISSING_SPACE * _PHRASE_RATIO * own
-            and any(self._speller.probability(word, word + 1) > FUNCTION_WORD for word in ids)
-            and all(len(word) > 1 or word in "aI" for word in words)
+        if weights.max() >= MISSING_SPACE * _PHRASE_RATIO * own and all(
+            len(word) > 1 or word in "aI" for word in words
         ):
             return " ".join(words)
         return None

@@ -14,24 +14,27 @@ MOST_WORDS = 3
 UNSEEN_PAIR = 0.001
 """Two words that the model never saw together are more likely one that it lacks. Among three
 words, such a pair is not considered."""
-_MOST_WAYS = 64
 
 
 @kernel
-def segmentations(tree: Tree, letters: Letters) -> Ids:
+def segmentations(tree: Tree, letters: Letters, most: int) -> Ids:
     """Return a row of ids for each way to cut `letters` into two or three words of the tree.
 
-    `UNKNOWN` stands for no third word.
+    Only the `most` ways with the highest product of unigram probabilities are kept. `UNKNOWN`
+    stands for no third word.
     """
-    found, count, end = np.empty((_MOST_WAYS, MOST_WORDS), np.uint32), 0, len(letters)
+    found, weights, end = np.empty((most, MOST_WORDS), np.uint32), np.zeros(most), len(letters)
     for cut in range(1, end):
-        first = _word(tree, letters, 0, cut)
-        for next_cut in range(end, cut if first != UNKNOWN else end, -1):
-            second, third = _word(tree, letters, cut, next_cut), _word(tree, letters, next_cut, end)
-            if second != UNKNOWN and (third != UNKNOWN or next_cut == end) and count < len(found):
-                found[count, 0], found[count, 1], found[count, 2] = first, second, third
-                count += 1
-    return found[:count]
+        first, first_mass = _word(tree, letters, 0, cut)
+        for next_cut in range(end, cut if first_mass else end, -1):
+            second, second_mass = _word(tree, letters, cut, next_cut)
+            third, third_mass = _word(tree, letters, next_cut, end)
+            weight = first_mass * second_mass * (third_mass if next_cut < end else 1.0)
+            row = weights.argmin()
+            if weight > weights[row]:
+                found[row, 0], found[row, 1], found[row, 2] = first, second, third
+                weights[row] = weight
+    return found[: np.count_nonzero(weights)]
 
 
 @kernel
@@ -54,10 +57,11 @@ def weigh_phrases(trie: Trie, history: Ids, phrases: Ids) -> NDArray[np.float64]
 
 
 @inner_kernel
-def _word(tree: Tree, letters: Letters, start: int, stop: int) -> int:
+def _word(tree: Tree, letters: Letters, start: int, stop: int) -> tuple[int, float]:
+    """Return the id and the probability of the word that some of the letters spell."""
     node = 0
     for at in range(start, stop + 1):
         node = child_of(tree, node, letters[at] if at < stop else WORD_END)
         if node < 0:
-            return UNKNOWN
-    return tree[node].first
+            return UNKNOWN, 0.0
+    return tree[node].first, float(tree[node].mass)

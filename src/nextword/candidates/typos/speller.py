@@ -21,10 +21,13 @@ SHORTEST_EDITED = 3
 """A shorter word may lack only accents and apostrophes."""
 LEAST_LIKELIHOOD_PER_LETTER = 0.02
 """n typed letters are read only as words for which P(typed | word) >= this ** n."""
-BEAM, WIDTH, PREFIXES = 1e-5, 50, 12
+BEAM, WIDTH, PREFIXES = 1e-5, 32, 8
+NARROW_WIDTH = 10
+"""Enough where only an easy slip for a common word is looked for."""
 
 _SEARCHED = re.compile(rf"[^\W\d_][^\s.@/:]{{1,{LONGEST_WORD - 1}}}")
 _RUN = re.compile(r"(\w)\1\1+")
+_MOST_SPLITS = 5
 _LEAST_MARKED = 3e-7
 _RAREST_SURE_WORD, _RAREST_SURE_UNLISTED = 3e-5, 2e-4
 _SLIP_ODDS = 0.25
@@ -64,17 +67,19 @@ class Speller:
         """Return the readings with P(reading) * P(typed | reading) > `least_weight`.
 
         Without `edits`, only accents and apostrophes may be missing. With `unfinished`, the letters
-        are also read as the start of a word. `tree` holds other words than the model's.
+        are also read as the start of a word. `least_likelihood` asks for easy slips only, and
+        `tree` holds other words than the model's.
         """
         typed = _RUN.sub(r"\1\1\1", folded)
         if not _SEARCHED.fullmatch(typed):
             return np.empty(0, READING)
+        width = NARROW_WIDTH if least_likelihood else WIDTH
         length = len(_RUN.sub(r"\1", typed))
         if edits and length >= SHORTEST_EDITED:
             least_likelihood = max(least_likelihood, LEAST_LIKELIHOOD_PER_LETTER**length)
         else:
             least_likelihood = ONLY_MARKS
-        limits = Limits(least_weight, least_likelihood, BEAM, WIDTH, PREFIXES * unfinished)
+        limits = Limits(least_weight, least_likelihood, BEAM, width, PREFIXES * unfinished)
         tree = self._tree if tree is None else tree
         return find_readings(tree, error_model(self._language), letters_of(typed + "\n"), limits)
 
@@ -88,7 +93,7 @@ class Speller:
     def splits(self, folded: str) -> Ids:
         """Return rows of the two or three words that a spelling runs together, padded with 0."""
         letters = folded if _SEARCHED.fullmatch(folded) else ""
-        return segmentations(self._tree, letters_of(letters))
+        return segmentations(self._tree, letters_of(letters), _MOST_SPLITS)
 
     def is_misspelling(self, folded: str, word: int) -> bool:
         """Tell whether a word of the vocabulary may well be a slip for a commoner one."""

@@ -30,8 +30,8 @@ Floats = NDArray[np.float64]
 
 
 def held_out_lines(source: Source, words: int) -> Iterator[str]:
-    for block in source.blocks():
-        for line in split_block(block, HOLDOUT, seed=0)[1].decode().split("\n"):
+    for block in source.counted_blocks():
+        for line in split_block(block, HOLDOUT, seed=0)[1].text.decode().split("\n"):
             if words <= 0:
                 return
             words -= len(line.split())

@@ -6,6 +6,7 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nextword.corpus.blocks import Block
 from nextword.counting import partitions, rows
 from nextword.counting.counts import count_ngrams
 from nextword.counting.holdout import split_block
@@ -102,7 +103,9 @@ def test_vocabulary_limits(limits, kept):
 def test_no_held_out_line_is_a_copy_of_a_training_line():
     lines = reference.zipf_lines(4000, 500)
     block = "".join(f"{line}\n{line.upper()}!\n" for line in lines).encode()
-    kept, held_out = (side.decode().splitlines() for side in split_block(block, 0.2, seed=1))
+    kept, held_out = (
+        side.text.decode().splitlines() for side in split_block(Block(block), 0.2, seed=1)
+    )
     assert len(kept) + len(held_out) == 8000
     assert 0.15 < len(set(held_out)) / len({*kept, *held_out}) < 0.25
     assert not {line.lower().strip("!") for line in held_out} & set(kept)

@@ -70,8 +70,15 @@ def test_batches_make_the_model_of_one_pass(train, text, monkeypatch, options):
 def test_count_files_can_be_counted_into_one(tmp_path, train, text):
     a, b = text("a.txt", LINES[:900]), text("b.txt", LINES[600:])
     summary = nextword.count([counted(a), counted(b)], tmp_path / "both.counts")
-    assert (summary.lines, 0 < summary.sampled_lines < 900) == (1800, True)
+    assert (summary.lines, summary.sampled_lines) == (1800, 1800)
     assert train(tmp_path / "both.counts") == train(a, b)
+
+
+def test_past_the_cap_only_a_sample_of_the_lines_is_kept(tmp_path, train, text, monkeypatch):
+    path = text("a.txt", LINES)
+    monkeypatch.setattr("nextword.counting.saving._SAMPLE_WORDS", len(" ".join(LINES).split()) // 4)
+    assert 200 < nextword.count(path, tmp_path / "a.counts").sampled_lines < 600
+    assert train(tmp_path / "a.counts") == train(path)
 
 
 def test_the_ranker_learns_from_the_sampled_lines(tmp_path, train, text, monkeypatch):

@@ -1,5 +1,6 @@
 """Which words may be offered, and after which others."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from nextword.text.offensive import (
     offensive_phrases,
 )
 from nextword.text.phrases import Phrases, last_words, phrase_words
-from nextword.text.strings import Strings
+from nextword.text.strings import Ids, Strings
 from nextword.text.tokenizer import WORD, next_token
 
 _HASH = ord("#")
@@ -34,19 +35,21 @@ class WordFilter:
     """Lets words through, but no marker, punctuation, number, address, or blocked word.
 
     `offerable`, `permits` and `passes` tell what may be offered somewhere, as `Dick` may after
-    `Moby`. `allows_after` has the last word on each suggestion.
+    `Moby`. `allows_after` has the last word on each suggestion. `flagged` are the folded words
+    that are offensive by the model's own account.
     """
 
     def __init__(
         self,
         language: str,
+        flagged: Set[str] = frozenset(),
         *,
         allow_offensive: bool = False,
         block: Listed = (),
         allow: Listed = (),
     ) -> None:
         self.withholds_offensive = not allow_offensive
-        self._language = language
+        self._language, self._flagged = language, frozenset(flagged)
         self._blocked, self._blocked_phrases = _words_and_phrases(block)
         self._allowed, allowed_phrases = _words_and_phrases(allow)
         self._offensive_phrases = Phrases([]) if allow_offensive else offensive_phrases(language)
@@ -61,14 +64,11 @@ class WordFilter:
         """Return `permits` for every word of a vocabulary."""
         flags = are_words(vocabulary.words)
         if self.withholds_offensive:
-            offensive = np.flatnonzero(are_offensive(vocabulary.words, self._language))
+            offensive = np.flatnonzero(self._are_offensive(vocabulary))
             words = vocabulary.words.take(offensive).tolist()
             flags[offensive] &= np.array([*map(self._can_be_excused, words)], np.bool_)
         if self._blocked:
-            forms = (
-                f"{a}{word}{b}" for word in self._blocked for a in ("", "#") for b in ("", "'s")
-            )
-            flags[vocabulary.ids(Strings.of(forms))] = False
+            flags[_ids_of_forms(self._blocked, vocabulary)] = False
         return flags
 
     def offerable_anywhere(self, vocabulary: Vocabulary) -> Flags:
@@ -77,7 +77,7 @@ class WordFilter:
         It is for word lists that go to other programs, which will not ask `allows_after`.
         """
         flags = self.offerable(vocabulary)
-        for word in np.flatnonzero(flags & are_offensive(vocabulary.words, self._language)):
+        for word in np.flatnonzero(flags & self._are_offensive(vocabulary)):
             flags[word] = not self._is_withheld(vocabulary.words.at(int(word)))
         return flags
 
@@ -124,10 +124,16 @@ class WordFilter:
         )
         return parts if is_doubtful else ()
 
+    def _are_offensive(self, vocabulary: Vocabulary) -> Flags:
+        flags = are_offensive(vocabulary.words, self._language)
+        if self._flagged:
+            flags[_ids_of_forms(self._flagged, vocabulary)] = True
+        return flags
+
     def _is_withheld(self, folded: str) -> bool:
         return (
             self.withholds_offensive
-            and is_offensive(folded, self._language)
+            and (is_offensive(folded, self._language) or _is_among(folded, self._flagged))
             and not _is_among(folded, self._allowed)
         )
 
@@ -143,6 +149,11 @@ def _words_and_phrases(listed: Listed) -> tuple[frozenset[str], Phrases]:
     words |= {word.strip(".:!?") for word in words}
     phrases = (phrase_words(entry.strip(".:!?")) for entry in entries if not entry.isalpha())
     return frozenset(words), Phrases.of(phrase for phrase in phrases if len(phrase) > 1)
+
+
+def _ids_of_forms(words: frozenset[str], vocabulary: Vocabulary) -> Ids:
+    forms = (f"{a}{word}{b}" for word in words for a in ("", "#") for b in ("", "'s"))
+    return vocabulary.ids(Strings.of(forms))
 
 
 def _is_among(folded: str, words: frozenset[str]) -> bool:

@@ -12,7 +12,7 @@ def clean(arguments: CleanArguments) -> None:
 
     start_numba()
     corpus, kept, held_out = export_text(arguments)
-    notify_of_reading(corpus.notes(), corpus.repairs())
+    notify_of_reading(corpus.notes(uses_counts=True), corpus.repairs())
     notify(
         f"Wrote {kept:,} lines" + (f", and set {held_out:,} aside." if arguments.holdout else ".")
     )

@@ -10,8 +10,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.corpus.blocks import Block
 from nextword.corpus.inputs import find
-from nextword.corpus.lines import lines_of, select_lines
+from nextword.corpus.lines import lines_of
 from nextword.corpus.reading import Reading
 from nextword.corpus.source import Source, examine
 from nextword.corpus.stop_list import read_stop_words
@@ -81,37 +82,46 @@ def line_digests(block: bytes) -> bytes:
 
 
 def _drop_duplicates(
-    is_first: NDArray[np.bool_], blocks: Iterable[bytes], repairs: Counter[str]
-) -> Iterator[bytes]:
+    is_first: NDArray[np.bool_], blocks: Iterable[Block], repairs: Counter[str]
+) -> Iterator[Block]:
     for block in blocks:
-        keep, is_first = np.split(is_first, [block.count(b"\n")])
-        yield _keep(block, keep, repairs, "duplicate lines dropped")
+        keep, is_first = np.split(is_first, [block.text.count(b"\n")])
+        if block.is_word_list:  # Its counts are no copies of a line.
+            yield block
+        else:
+            yield _keep(Block(block.text), keep, repairs, "duplicate lines dropped")
 
 
-def _drop_foreign(language: str, blocks: Iterable[bytes], repairs: Counter[str]) -> Iterator[bytes]:
+def _drop_foreign(language: str, blocks: Iterable[Block], repairs: Counter[str]) -> Iterator[Block]:
     for block in blocks:
-        keep = np.array([not foreign_language(line, language) for line in lines_of([block])], bool)
+        lines = lines_of([block.text])
+        keep = np.array([not foreign_language(line, language) for line in lines], bool)
         yield _keep(block, keep, repairs, "foreign lines dropped")
 
 
-def _keep(block: bytes, keep: NDArray[np.bool_], repairs: Counter[str], label: str) -> bytes:
+def _keep(block: Block, keep: NDArray[np.bool_], repairs: Counter[str], label: str) -> Block:
     if keep.all():
         return block
     repairs[label] += int(np.count_nonzero(~keep))
-    return select_lines(block, keep)
+    return block.select(keep)
 
 
-def _rewrite(cleaner: Cleaner, blocks: Iterable[bytes], _: Counter[str]) -> Iterator[bytes]:
-    return map(cleaner.clean, blocks)
+def _rewrite(cleaner: Cleaner, blocks: Iterable[Block], _: Counter[str]) -> Iterator[Block]:
+    for block in blocks:
+        if block.counts is not None and cleaner.cleaning.split_sentences:
+            yield block.rewritten(cleaner.clean)
+        else:
+            yield block._replace(text=cleaner.clean(block.text))
 
 
 def _count_forms(sources: Sequence[Source]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for source in sources:
-        for block in source.blocks():
-            text = np.frombuffer(block, np.uint8)
+        for block in source.counted_blocks():
+            text = np.frombuffer(block.text, np.uint8)
             spans = token_spans(text)
             _, starts, stops = spans[spans[:, 0] == WORD].T.copy()
             forms, ids = number_spans(text.copy(), starts, stops)
-            counts.update(dict(zip(forms.tolist(), np.bincount(ids).tolist(), strict=True)))
+            uses = np.bincount(ids, block.counts_at(starts)).astype(np.int64)
+            counts.update(dict(zip(forms.tolist(), uses.tolist(), strict=True)))
     return counts

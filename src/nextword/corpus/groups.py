@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from nextword.corpus import readers, sampling
-from nextword.corpus.lines import BLOCK_SIZE, blocks_of
+from nextword.corpus.blocks import Block, Counts, Document, counted_blocks_of, text_of
+from nextword.corpus.lines import BLOCK_SIZE
 from nextword.corpus.reading import Reading
 from nextword.corpus.source import Source
 from nextword.corpus.streams import Spool
@@ -14,7 +15,7 @@ from nextword.errors import NextwordError
 
 MAX_GROUPS = 10_000
 
-Spans = list[tuple[int, int]]
+Spans = list[tuple[int, int, Counts | None]]
 
 
 @dataclass(kw_only=True)
@@ -23,17 +24,17 @@ class Group(Source):
 
     spool: Spool
     spans: Spans
-    """Where each of its blocks starts in the spool, and its size."""
+    """Where each of its blocks starts in the spool, its size, and the counts of its lines."""
 
-    def _documents(self, repairs: Counter[str]) -> Iterator[bytes]:
+    def _documents(self, repairs: Counter[str]) -> Iterator[Block]:
         first = self._reading.first_lines
         return self._stored() if first is None else sampling.first_lines(self._stored(), first)
 
-    def _stored(self) -> Iterator[bytes]:
+    def _stored(self) -> Iterator[Block]:
         with self.spool.open_stored() as file:
-            for start, size in self.spans:
+            for start, size, counts in self.spans:
                 file.seek(start)
-                yield file.read(size)
+                yield Block(file.read(size), counts, self.is_word_list)
 
 
 def split_tables(sources: list[Source], reading: Reading) -> tuple[list[Source], list[Source]]:
@@ -50,25 +51,27 @@ def split_tables(sources: list[Source], reading: Reading) -> tuple[list[Source],
             "or give the whole table or data frame."
         )
     spans: dict[str, Spans] = defaultdict(list)
+    has_counts = any(table.count_column is not None for table in tables)
 
     def blocks() -> Iterator[bytes]:
         start = 0
         for label, block in _labelled_blocks(_rows(tables, str(reading.by))):
-            spans[label].append((start, len(block)))
-            start += len(block)
-            yield block
+            spans[label].append((start, len(block.text), block.counts if has_counts else None))
+            start += len(block.text)
+            yield block.text
 
     spool = Spool(tables[0].name, blocks())
     groups: list[Source] = [
         Group(
             name=label or f"no {reading.by}",
-            size=round(sum(size for _, size in spans[label]) * (reading.sample or 1)),
+            size=round(sum(size for _, size, _ in spans[label]) * (reading.sample or 1)),
             format=readers.TEXT,
             encoding=None,
             column=None,
             is_hard_wrapped=False,
             _found=tables[0].found_without_repairs(),
             _reading=reading,
+            is_word_list=all(table.is_word_list for table in tables),
             spool=spool,
             spans=spans[label],
         )
@@ -80,7 +83,7 @@ def split_tables(sources: list[Source], reading: Reading) -> tuple[list[Source],
     return groups, tables
 
 
-def _rows(tables: list[Source], by: str) -> Iterator[tuple[str, str]]:
+def _rows(tables: list[Source], by: str) -> Iterator[tuple[str, Document]]:
     labels: set[str] = set()
     for table in tables:
         has_values = False
@@ -97,19 +100,19 @@ def _rows(tables: list[Source], by: str) -> Iterator[tuple[str, str]]:
             raise NextwordError(f"No row of {table.name} has a value for {by!r}. Check --by.")
 
 
-def _labelled_blocks(rows: Iterable[tuple[str, str]]) -> Iterator[tuple[str, bytes]]:
+def _labelled_blocks(rows: Iterable[tuple[str, Document]]) -> Iterator[tuple[str, Block]]:
     """Sort rows into blocks of one label each, holding only so much text at a time."""
-    waiting: dict[str, list[str]] = defaultdict(list)
+    waiting: dict[str, list[Document]] = defaultdict(list)
     size = 0
 
-    def flush() -> Iterator[tuple[str, bytes]]:
+    def flush() -> Iterator[tuple[str, Block]]:
         while waiting:
             label, documents = waiting.popitem()
-            yield from ((label, block) for block in blocks_of(documents))
+            yield from ((label, block) for block in counted_blocks_of(documents))
 
     for label, document in rows:
         waiting[label].append(document)
-        size += len(document) + 1
+        size += len(text_of(document)) + 1
         if size >= 2 * BLOCK_SIZE:
             yield from flush()
             size = 0

@@ -32,6 +32,12 @@ class InputFile:
     """Set by the reader of a table to the column that it chose."""
     group: str = ""
     """Set by the reader of a table, before each document, to its value in the column of `--by`."""
+    count_column: str | None = None
+    """Set by a reader that gives counts: to their column, or to "" in a list."""
+    language: str = ""
+    """Set by the reader of a format that states it."""
+    doubt: str = ""
+    """A sentence on numbers that may be counts, but are not read so."""
 
     @property
     def name(self) -> str:
@@ -40,6 +46,10 @@ class InputFile:
     @property
     def wanted_column(self) -> str | None:
         return None if self.reading.column is None else str(self.reading.column)
+
+    @property
+    def wanted_counts(self) -> str | None:
+        return None if self.reading.count_column is None else str(self.reading.count_column)
 
     @cached_property
     def head(self) -> bytes:

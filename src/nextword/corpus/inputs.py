@@ -7,13 +7,13 @@ import re
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
 from nextword.corpus.archives import members_of
-from nextword.corpus.frames import FRAME_NAME, Frame, is_frame, is_missing
+from nextword.corpus.frames import FRAME_NAME, Frame, as_cell, is_frame, is_missing
 from nextword.corpus.lines import BLOCK_SIZE, blocks_of
 from nextword.corpus.names import GLOB, is_hidden
 from nextword.corpus.streams import LocalFile, Spool, Stream, explained
@@ -39,13 +39,19 @@ class Found:
     """The column of a data frame that the strings are from."""
     groups: list[str] | None = None
     """For each of those strings, its value in the column of `--by`."""
+    count_column: str | None = None
+    counts: Sequence[str] = ()
+    """For each string, its cell in that column."""
+    doubt: str = ""
 
 
-def find(inputs: Inputs, column: str | None, by: str | None = None) -> list[Found]:
+def find(
+    inputs: Inputs, column: str | None, by: str | None = None, counts: str | None = None
+) -> list[Found]:
     if isinstance(inputs, str | os.PathLike):
         return _find_named([inputs])
     if is_frame(inputs):
-        return [_spool_frame(Frame(inputs), column, by)]
+        return [_spool_frame(Frame(inputs), column, by, counts)]
     if isinstance(inputs, set | frozenset):
         inputs = sorted(inputs, key=str)
     if isinstance(inputs, list | tuple):
@@ -74,18 +80,25 @@ def _has_letters(item: str) -> bool:
     return any(map(str.isalpha, item))
 
 
-def _spool_frame(frame: Frame, column: str | None, by: str | None) -> Found:
-    name = frame.text_column(column)
+def _spool_frame(frame: Frame, column: str | None, by: str | None, counts: str | None) -> Found:
+    name, count_column, doubt = frame.choose(column, counts)
     found = _spool_strings(frame.values(name), FRAME_NAME)
-    groups = None
-    if by is not None:
-        rows = zip(frame.values(name), frame.values(by, "by"), strict=False)
-        groups = [
-            "" if is_missing(group) else str(group) for text, group in rows if isinstance(text, str)
-        ]
-        if len(groups) + found.repairs.total() != sum(1 for _ in frame.values(name)):
-            raise NextwordError(f"The columns {name} and {by} differ in length.")
-    return replace(found, column=name, groups=groups)
+
+    def beside(other: str, option: str) -> list[str]:
+        rows = zip(frame.values(name), frame.values(other, option), strict=False)
+        cells = [as_cell(value) for text, value in rows if isinstance(text, str)]
+        if len(cells) + found.repairs.total() != sum(1 for _ in frame.values(name)):
+            raise NextwordError(f"The columns {name} and {other} differ in length.")
+        return cells
+
+    return replace(
+        found,
+        column=name,
+        groups=None if by is None else beside(by, "by"),
+        count_column=count_column,
+        counts=() if count_column is None else beside(count_column, "count_column"),
+        doubt=doubt,
+    )
 
 
 def _spool_strings(items: Iterable[Any], name: str = "the given text") -> Found:

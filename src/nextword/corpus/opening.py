@@ -34,7 +34,7 @@ class Corpus:
     tables: list[Source] = field(default_factory=list)
     """Those that `--by` split. Their rows are among the sources, in groups."""
 
-    def notes(self) -> list[str]:
+    def notes(self, *, uses_counts: bool = False) -> list[str]:
         """Return a sentence for each guess that was made about a file, and each file left out."""
         wrapped = [source.name for source in self.sources if source.is_hard_wrapped]
         others = f" and {len(wrapped) - 1:,} more" if len(wrapped) > 1 else ""
@@ -43,8 +43,8 @@ class Corpus:
             for name in wrapped[:1]
         ]
         skipped = [f"Skipped: {reason}" for reason in self.skipped]
-        guesses = [source.note for source in self.tables + self.sources if source.note]
-        return hints + skipped + guesses
+        guesses = (source.note(uses_counts) for source in self.tables + self.sources)
+        return hints + skipped + [*filter(None, guesses)]
 
     def repairs(self) -> Counter[str]:
         """Return what was repaired or skipped in all, once the sources have been read."""
@@ -91,7 +91,7 @@ def open_found(inputs: list[Found], reading: Reading, cleaning: Cleaning | None)
             skipped.append(str(error))
             continue
         locale = _LOCALE.search(source.name)
-        examined.append((source, locale[1] if locale else language_of(sample)))
+        examined.append((source, source.language or (locale[1] if locale else language_of(sample))))
         if len(pooled_sample) < LANGUAGE_SAMPLE:
             pooled_sample += sample + "\n"
     if not examined:

@@ -27,7 +27,7 @@ def find_inputs(
     # Finding reads pipes and downloads, so what can be refused without it is refused first.
     lists = _given_files(cleaning.dictionary) + _given_files(stop_list_file(cleaning.stop_words))
     check_outputs(outputs, _given_files(inputs) + lists)
-    found = find(inputs, reading.column, reading.by)
+    found = find(inputs, reading.column, reading.by, reading.count_column)
     existing = [output for output in outputs if output.target.exists()]
     if not existing:
         return found

@@ -67,6 +67,8 @@ def count_ngrams(
     for part in map_partitions(job, shards, vocabulary, layout, workspace):
         bigrams = part.tallies[0]
         _add_to_unigrams(unigrams, part.first_words, bigrams, bigram_threshold)
+        for column in (unigrams.counts, unigrams.adjusted):
+            np.add.at(column, *part.listed)
         if bigram_threshold:
             kept = bigrams.counts > bigram_threshold
             part.tallies[0] = Tally(*(column[kept] for column in bigrams))

@@ -3,7 +3,7 @@
 import json
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
@@ -59,7 +59,7 @@ def pack_fields(fields: NDArray[Any]) -> Packed:
 
 
 class CountWriter:
-    def __init__(self, file: BinaryIO, origin: Origin, whole: Shard) -> None:
+    def __init__(self, file: BinaryIO, origin: Origin, whole: Shard, offensive: Set[str]) -> None:
         """`whole` has the forms, uses, words and lines of all the text."""
         self._file = file
         file.write(bytes(_HEADER.size))
@@ -68,6 +68,8 @@ class CountWriter:
         )
         self._index = origin._asdict() | self._describe(whole)
         self._index |= {"uses": uses, "spread": spread, "rows": [], "samples": []}
+        if offensive:
+            self._index["offensive"] = sorted(offensive)
 
     def add_rows(self, packed: Packed) -> None:
         """The fields are the forms of the n-gram and before it, the shape, and the weight."""
@@ -122,6 +124,8 @@ class CountFile:
             self.origin = Origin(*(self._index[name] for name in Origin._fields))
             _check(tuple(map(type, self.origin)) == (int, str, dict))
             _check(1 <= self.origin.order <= MAX_ORDER)
+            self.offensive = frozenset(self._index.get("offensive", ()))
+            _check(all(type(word) is str and word.isprintable() for word in self.offensive))
 
     def shards(self, store: Store) -> list[Shard]:
         """Return a shard of the counts, then those of the sampled lines, which the counts lack."""

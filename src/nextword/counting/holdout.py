@@ -5,6 +5,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.corpus.blocks import Block
 from nextword.errors import NextwordError
 from nextword.kernels import inner_kernel, kernel
 from nextword.text.characters import DIGIT, Bytes, character_at, encode, fold
@@ -33,13 +34,15 @@ def check_holdout(share: float) -> None:
         raise NextwordError(f"The holdout is a share such as 0.05, not {share!r}.")
 
 
-def split_block(block: bytes, share: float, seed: int) -> tuple[bytes, bytes]:
-    """Return the lines to train on, and those held out: about `share` of them."""
-    if not share:
-        return block, b""
-    lines, held_out = Strings.from_lines(block), line_hashes(block, seed) < share
-    kept, held = (lines.take(np.flatnonzero(side)) for side in (~held_out, held_out))
-    return kept.text.tobytes(), held.text.tobytes()
+def split_block(block: Block, share: float, seed: int) -> tuple[Block, Block]:
+    """Return the lines to train on, and those held out: about `share` of them.
+
+    A word list has no lines to test on, and stays whole.
+    """
+    if not share or block.is_word_list:
+        return block, Block(b"")
+    held_out = line_hashes(block.text, seed) < share
+    return block.select(~held_out), block.select(held_out)
 
 
 @kernel

@@ -87,12 +87,13 @@ class TextStretch:
     renumbering: Renumbering
     first: int
     size: int
+    weights: Stored | None
 
     def pairs(self, places: Positions) -> Ids:
         tokens = self.tokens[max(self.first - 1, 0) : self.first + self.size]
         return self.renumbering.apply(tokens[[np.maximum(places - 1, 0), places]])
 
-    def fields(self, order: int) -> tuple[list[Ids], None]:
+    def fields(self, order: int) -> tuple[list[Ids], Ids | None]:
         """Return the words of each n-gram, the word before it and its second word's shape."""
         lead = min(self.first, 2)
         tokens = self.tokens[self.first - lead : self.first + self.size + order]
@@ -103,12 +104,14 @@ class TextStretch:
         openers = words[1:].copy()
         openers[openers == END] = START
         fields = [openers, *(words[1 + place :] for place in range(1, order)), words, shapes]
-        return [field[lead : lead + self.size] for field in fields], None
+        own = slice(self.first, self.first + self.size)
+        weights = None if self.weights is None else self.weights[own].astype(np.uint32)
+        return [field[lead : lead + self.size] for field in fields], weights
 
 
 @dataclass
 class SavedStretch:
-    """Like `TextStretch`, for rows from a count file, which also have weights."""
+    """Like `TextStretch`, for rows from a count file or a word list."""
 
     rows: SavedRows
     renumbering: Renumbering
@@ -129,7 +132,9 @@ Stretch = TextStretch | SavedStretch
 def stretches_of(shard: Shard, renumbering: Renumbering) -> list[Stretch]:
     tokens = shard.tokens
     return [SavedStretch(rows, renumbering, rows.size) for rows in shard.saved] + [
-        TextStretch(tokens, renumbering, first, min(_STRETCH_TOKENS, len(tokens) - first))
+        TextStretch(
+            tokens, renumbering, first, min(_STRETCH_TOKENS, len(tokens) - first), shard.weights
+        )
         for first in range(0, len(tokens), _STRETCH_TOKENS)
     ]
 

@@ -10,16 +10,16 @@ from nextword.kernels import kernel
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END
 
-# Longer lines are never drawn: a book on one line would be the whole sample.
+# Longer lines are drawn only if all are: a book on one line would be the whole sample.
 _MAX_TOKENS = 400
 
 
-def draw_lines(shard: Shard, renumbering: Renumbering, share: float, seed: int) -> tuple[Ids, Ids]:
-    """Return the tokens of about `share` of the lines, and those of the others."""
-    tokens = shard.tokens[:]
-    lengths, hashes = _hash_token_lines(tokens, renumbering.words[:], seed)
-    is_drawn = np.repeat((hashes < share) & (lengths <= _MAX_TOKENS), lengths)
-    return tokens[is_drawn], tokens[~is_drawn]
+def draw_lines(
+    shard: Shard, renumbering: Renumbering, share: float, seed: int
+) -> NDArray[np.bool_]:
+    """Tell for each token whether its line is among about `share` of the lines."""
+    lengths, hashes = _hash_token_lines(shard.tokens[:], renumbering.words[:], seed)
+    return np.repeat((hashes < share) & (lengths <= _MAX_TOKENS) | (share >= 1), lengths)
 
 
 @kernel

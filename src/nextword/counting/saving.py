@@ -27,7 +27,7 @@ from nextword.outputs import Output
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END, MARKERS
 
-_SAMPLE_WORDS, _MAX_SAMPLE_SHARE = 5_000_000, 0.25
+_SAMPLE_WORDS = 5_000_000
 # The ranker samples these lines again by their hashes, so the two need different seeds.
 _SEED_OFFSET = 1 << 40
 
@@ -48,7 +48,8 @@ class CountSummary:
 def count(arguments: CountArguments) -> CountSummary:
     """Count text, and earlier count files, into a file that `train` takes as an input.
 
-    With `ranker` it keeps a sample of the lines. The options are those of `nextword count`.
+    With `ranker` it keeps the lines too, up to 5 million words.
+    The options are those of `nextword count`.
 
     >>> nextword.count(iter(["good morning", "good night"]), "greetings.counts").words
     4
@@ -63,16 +64,15 @@ def count(arguments: CountArguments) -> CountSummary:
         text = ingest(corpus, workspace, count_files)
         merged = merge_forms(text.shards, workspace)
         whole = Shard(merged.forms.text, merged.uses[:0], merged.uses, text.words, text.lines)
-        writer = CountWriter(file, origin_of(corpus, order), whole)
+        writer = CountWriter(file, origin_of(corpus, order), whole, text.offensive)
         merged.of_shards.append(np.arange(merged.forms.size, dtype=np.uint32))
         vocabulary = number_words(merged, VocabularyLimits(keep_secrets=True), workspace)
         word_of_form = vocabulary.renumberings.pop().words[:]
         form_of_word = np.unique(word_of_form, return_index=True)[1].astype(np.uint32)
         del merged, whole
 
-        in_lines = sum(shard.words for shard in text.shards if not shard.saved)
-        wanted = min(_SAMPLE_WORDS, _MAX_SAMPLE_SHARE * text.words) if arguments.ranker else 0
-        share = wanted / max(in_lines, 1)
+        in_lines = sum(shard.written_words for shard in text.shards if not shard.saved)
+        share = _SAMPLE_WORDS / max(in_lines, 1) if arguments.ranker else 0
         job = partial(_sample, share, arguments.seed + _SEED_OFFSET, workspace.store)
         pairs = zip(text.shards, vocabulary.renumberings, strict=True)
         rest, sampled = [], 0
@@ -90,7 +90,7 @@ def count(arguments: CountArguments) -> CountSummary:
         writer.finish()
     size = counts.target.stat().st_size
     return CountSummary(
-        corpus.language, text.words, text.lines, sampled, size, text.repairs, corpus.notes()
+        corpus.language, text.words, text.lines, sampled, size, text.repairs, text.notes()
     )
 
 
@@ -99,7 +99,8 @@ def _sample(
 ) -> tuple[Shard, Shard]:
     """Return the sampled lines of a shard, with only the forms that they use, and the others."""
     shard = pair[0]
-    drawn, others = draw_lines(*pair, share, seed)
+    is_drawn = draw_lines(*pair, share, seed)
+    drawn = shard.tokens[:][is_drawn]
     used = np.union1d(np.arange(len(MARKERS)), drawn & FORM_MASK)
     forms = used.searchsorted(drawn & FORM_MASK).astype(np.uint32)
     sample = Shard(
@@ -107,10 +108,14 @@ def _sample(
         tokens=forms | drawn & ~np.uint32(FORM_MASK),
         uses=drawn[:0],
         # An estimate will do: a reader gives the counts the file's total less this.
-        words=shard.words * len(drawn) // max(len(shard.tokens), 1),
+        words=shard.written_words * len(drawn) // max(len(shard.tokens), 1),
         lines=int(np.count_nonzero(forms == END)),
     )
-    return sample, replace(shard, tokens=store.keep(others)[0])
+    if shard.weights is None:
+        return sample, shard.with_tokens(~is_drawn, store)
+    # The sample has a line once, and its other copies stay.
+    left = shard.weights[:] - is_drawn
+    return sample, replace(shard, weights=left).with_tokens(left > 0, store)
 
 
 def _pack_partition(layout: RowLayout, form_of_word: Ids, partition: Partition) -> list[Packed]:

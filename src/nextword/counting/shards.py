@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
+from nextword.corpus.blocks import Block, Counts
 from nextword.counting.spread import (
     COLUMNS,
     DOTTED,
@@ -13,7 +15,9 @@ from nextword.counting.spread import (
     WITH_CASE,
     WITHOUT_CASE,
     Uses,
+    Weights,
     record_spread,
+    weight_at,
 )
 from nextword.execution.storage import Store, Stored
 from nextword.kernels import inner_kernel, kernel
@@ -29,6 +33,7 @@ from nextword.text.tokenizer import (
     PUNCTUATION,
     WORD,
     next_token,
+    token_spans,
 )
 
 # Set on a word whose case is the writer's choice: inside a sentence, in a line that has both cases.
@@ -69,7 +74,16 @@ class Shard:
     words: int
     lines: int
     saved: Sequence[SavedRows] = ()
-    """A count file makes a shard that has these in place of tokens."""
+    """A count file or a word list makes a shard that has these in place of tokens."""
+    weights: Stored | None = None
+    """How many times each token counts, unless each counts once. The figures above heed it."""
+
+    @property
+    def written_words(self) -> int:
+        """About how many words it has if each line is taken once."""
+        if self.weights is None:
+            return self.words
+        return round(self.words * len(self.weights) / max(self.weights[:].sum(dtype=float), 1))
 
     @property
     def forms(self) -> Strings:
@@ -78,24 +92,36 @@ class Shard:
     @property
     def bytes_to_scan(self) -> int:
         """The memory that a job takes to go through the tokens as word ids."""
-        return 24 * len(self.tokens)
+        return (24 if self.weights is None else 48) * len(self.tokens)
 
     def kept_in(self, store: Store) -> "Shard":
         form_lines, tokens, uses = store.keep(self.form_lines[:], self.tokens[:], self.uses[:])
-        return replace(self, form_lines=form_lines, tokens=tokens, uses=uses)
+        weights = None if self.weights is None else store.keep(self.weights[:])[0]
+        return replace(self, form_lines=form_lines, tokens=tokens, uses=uses, weights=weights)
+
+    def with_tokens(self, keep: NDArray[np.bool_], store: Store) -> "Shard":
+        """Return the shard with only some of its tokens, and all else as it was."""
+        weights = None if self.weights is None else store.keep(self.weights[:][keep])[0]
+        return replace(self, tokens=store.keep(self.tokens[:][keep])[0], weights=weights)
 
 
-def tokenize_block(block: bytes) -> Shard:
-    """Tokenize whole lines of UTF-8 text. Lines without tokens leave no trace."""
+def tokenize_block(block: bytes, counts: Counts | None = None) -> Shard:
+    """Tokenize whole lines of UTF-8, with their counts. Lines without tokens leave no trace."""
     text = np.concatenate((_MARKERS.text, np.frombuffer(block, np.uint8)))
     starts, stops, places, flags, words = _split(text, _MARKERS.offsets)
     forms, tokens = number_spans(text, starts, stops)
-    tokens, flags = tokens[len(MARKERS) :], flags[len(MARKERS) :]
+    tokens, flags, places, stops = (one[len(MARKERS) :] for one in (tokens, flags, places, stops))
+    weights = Block(block, counts).counts_at(places)
+    if weights is not None:
+        kinds, word_starts, _ = token_spans(np.frombuffer(block, np.uint8)).T
+        is_word = (kinds != END) & (kinds != PUNCTUATION)
+        words = int(weights[places.searchsorted(word_starts[is_word])].sum(dtype=float))
+    amounts = np.empty(0, np.int64) if weights is None else weights
     uses = np.zeros((forms.size, COLUMNS), np.int64)
-    record_spread(uses, forms, tokens, places[len(MARKERS) :], find_secrets(block))
-    _count_dots(text, stops[len(MARKERS) :], tokens, flags, uses)
-    _count_and_flag(tokens, flags, uses)
-    return Shard(forms.text, tokens, uses, words, lines=int(uses[END, WITHOUT_CASE]))
+    record_spread(uses, forms, tokens, amounts, places, find_secrets(block))
+    _count_dots(text, stops, tokens, amounts, flags, uses)
+    _count_and_flag(tokens, amounts, flags, uses)
+    return Shard(forms.text, tokens, uses, words, int(uses[END, WITHOUT_CASE]), weights=weights)
 
 
 @kernel
@@ -140,7 +166,9 @@ def _has_both_cases(text: Bytes, at: int, stop: int) -> bool:
 
 
 @kernel
-def _count_dots(text: Bytes, stops: Positions, tokens: Ids, flags: Ids, uses: Uses) -> None:
+def _count_dots(
+    text: Bytes, stops: Positions, tokens: Ids, weights: Weights, flags: Ids, uses: Uses
+) -> None:
     for index in range(len(tokens) - 3):
         stop = stops[index]
         if text[np.uint64(stop)] != _DOT or tokens[index + 2] == END:
@@ -148,12 +176,14 @@ def _count_dots(text: Bytes, stops: Positions, tokens: Ids, flags: Ids, uses: Us
         if text[stop + 1] == _COMMA or text[stop + 1] == _SPACE:
             shows_case = (flags[index] | flags[index + 3]) & SHOWS_CASE != 0
             is_small = shows_case and character_at(text, stop + 2)[0] == LOWER
-            uses[tokens[index], DOTTED] += 1
-            uses[tokens[index], DOTTED_MID_SENTENCE] += is_small or text[stop + 1] == _COMMA
+            form, weight = tokens[index], weight_at(weights, index)
+            uses[form, DOTTED] += weight
+            uses[form, DOTTED_MID_SENTENCE] += weight * (is_small or text[stop + 1] == _COMMA)
 
 
 @kernel
-def _count_and_flag(tokens: Ids, flags: Ids, uses: Uses) -> None:
+def _count_and_flag(tokens: Ids, weights: Weights, flags: Ids, uses: Uses) -> None:
     for index in range(len(tokens)):
-        uses[tokens[index], WITH_CASE if flags[index] & SHOWS_CASE else WITHOUT_CASE] += 1
+        column = WITH_CASE if flags[index] & SHOWS_CASE else WITHOUT_CASE
+        uses[tokens[index], column] += weight_at(weights, index)
         tokens[index] |= flags[index]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.counting.holdout import string_hashes
-from nextword.kernels import kernel
+from nextword.kernels import inner_kernel, kernel
 from nextword.text.codes import CODE, PLAIN, SECRET, Spans
 from nextword.text.secrets import find_secrets
 from nextword.text.strings import Ids, Strings
@@ -19,6 +19,8 @@ Uses = NDArray[np.int64]
 WITHOUT_CASE, WITH_CASE, CODE_LINES, DOTTED, DOTTED_MID_SENTENCE, MARKS = range(6)
 """`DOTTED` counts the uses with a dot that ends no line."""
 COLUMNS = 6
+Weights = NDArray[np.int64]
+"""How many times each token counts. It is empty if each counts once."""
 
 MIN_DISTINCT_LINES = 5
 """A word that looked like a code or a secret stays if about so many different lines hold it."""
@@ -35,13 +37,18 @@ def count_uses(uses: Uses) -> NDArray[np.int64]:
     return uses[:, WITHOUT_CASE] + uses[:, WITH_CASE]
 
 
+@inner_kernel
+def weight_at(weights: Weights, token: int) -> int:
+    return weights[token] if len(weights) else 1
+
+
 def record_spread(
-    uses: Uses, forms: Strings, tokens: Ids, token_starts: Ids, secrets: Spans
+    uses: Uses, forms: Strings, tokens: Ids, weights: Weights, token_starts: Ids, secrets: Spans
 ) -> None:
     """Fill in `CODE_LINES` and `MARKS`, given where each token of a block starts."""
     grades = np.zeros(len(tokens), np.uint8)
     _grade_tokens(token_starts, secrets, grades)
-    _mark_lines(tokens, grades, string_hashes(forms), uses)
+    _mark_lines(tokens, weights, grades, string_hashes(forms), uses)
 
 
 def guess_spread(uses: Uses, forms: Strings) -> None:
@@ -82,7 +89,11 @@ def _grade_tokens(starts: Ids, secrets: Spans, grades: NDArray[np.uint8]) -> Non
 
 @kernel
 def _mark_lines(
-    tokens: Ids, grades: NDArray[np.uint8], form_hashes: NDArray[np.float64], uses: Uses
+    tokens: Ids,
+    weights: Weights,
+    grades: NDArray[np.uint8],
+    form_hashes: NDArray[np.float64],
+    uses: Uses,
 ) -> None:
     # A column of its own fits the processor's cache.
     marks, last_code_line = np.zeros(len(uses), np.int64), np.full(len(uses), -1)
@@ -99,7 +110,7 @@ def _mark_lines(
                 marks[form] |= line_bit
             elif grades[at] == CODE:
                 marks[form] |= line_bit | _WAS_CODE
-                uses[form, CODE_LINES] += last_code_line[form] != first
+                uses[form, CODE_LINES] += (last_code_line[form] != first) * weight_at(weights, at)
                 last_code_line[form] = first
             else:  # However many lines name a word as a secret, they do not vouch for it.
                 marks[form] |= _WAS_SECRET

@@ -19,6 +19,7 @@ from nextword.text.tokenizer import END, START, UNKNOWN
 # Counts of counts go up to this count, which also takes in all higher ones.
 MAX_TRACKED_COUNT = 63
 _MIN_CASE_VOTES = 2
+_LISTED = 2**32 - 1
 
 
 class Tally(NamedTuple):
@@ -44,6 +45,8 @@ class PartitionCounts:
     """By order from 2, then plain or adjusted, then count. Pruned n-grams are included."""
     case_exceptions: Ids
     """Rows of previous word, word and shape, where that is not the word's usual shape."""
+    listed: Ids
+    """Two rows: the words that a word list gives without a context, and their counts."""
 
 
 class _Runs(NamedTuple):
@@ -54,7 +57,10 @@ class _Runs(NamedTuple):
     lengths: Bytes
     """How many of its words come before the line ends."""
     repeats: Ids
-    """One past the last row with the same word before it; 0 if there is none."""
+    """One past the last row with the same word before it; 0 if there is none.
+
+    `_LISTED` marks a row from a word list, whose uses all count as having different words before.
+    """
 
 
 def count_partition(
@@ -72,6 +78,12 @@ def count_sorted(
     fields, weights = unpack_fields(rows.cells, ranking, layout), rows.weights_of(ranking)
     words, before, shapes = fields[: layout.order], fields[-2], fields[-1]
     runs = _find_runs(words, before, np.zeros(len(usual_shapes), np.uint32))
+    listed = np.empty((2, 0), np.uint32)
+    if rows.weights is not None:  # See `counting/weights.py` for the rows of a word list.
+        own = np.flatnonzero(before == START)
+        runs.lengths[own], runs.repeats[own] = (words[:, own] != START).sum(axis=0), _LISTED
+        alone = own[runs.lengths[own] == 1]
+        listed = np.array([words[0, alone], weights[alone]])
 
     tallies: list[Tally] = []
     counts_of_counts = np.zeros((layout.order - 1, 2, MAX_TRACKED_COUNT + 1), np.int64)
@@ -85,7 +97,7 @@ def count_sorted(
         last_rows, *columns = (column.copy() for column in found[:kept].T)
         tallies.insert(0, Tally(words[order - 1].take(last_rows), *columns))
     exceptions = _case_exceptions(words, shapes, weights, last_rows, usual_shapes)
-    return PartitionCounts(words[0].take(last_rows), tallies, counts_of_counts, exceptions)
+    return PartitionCounts(words[0].take(last_rows), tallies, counts_of_counts, exceptions, listed)
 
 
 @kernel
@@ -145,7 +157,7 @@ def _tally(
     is_top = order == len(words)
     kept = length = count = distinct = total = fanout = 0
     for row in range(len(shared)):
-        distinct += repeats[row] <= row - length
+        distinct += weights[row] if repeats[row] == _LISTED else repeats[row] <= row - length
         length += 1
         count += weights[row]
         total += longer_counts[row]

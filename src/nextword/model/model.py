@@ -10,6 +10,7 @@ from nextword.execution.allocator import IN_MEMORY, Allocator
 from nextword.files import PathLike
 from nextword.model.cleaning import open_cleaner
 from nextword.model.file import ModelFile, encode_file, file_size, write_file
+from nextword.model.offensive import open_offensive
 from nextword.model.packing import open_trie, unpack_trie
 from nextword.model.tables import Table
 from nextword.model.vocabulary import Vocabulary
@@ -24,6 +25,7 @@ class Model:
         self.trie = open_trie(file, len(self.vocabulary))
         with file.reading():
             self.language = str(self.settings["language"])
+        self.offensive = open_offensive(file)
         self.cleaner = open_cleaner(file, self.language, self.vocabulary.abbreviations)
 
     @staticmethod

@@ -37,6 +37,9 @@ class ReadingOptions(OptionGroup):
     by: Annotated[
         str | None, _reading("Split a table into sources by this column.", metavar="COLUMN")
     ] = None
+    count_column: Annotated[
+        str | None, _detected("The column that says how often each row counts, or `none`.")
+    ] = None
     paragraphs: Annotated[bool, _reading("Join hard-wrapped lines.")] = False
     repair: Annotated[bool, _reading("Undo mojibake, HTML entities and R's escapes.")] = True
     first_lines: Annotated[int | None, _sampling("Read only so many lines of each source.")] = None

@@ -10,6 +10,7 @@ from nextword.errors import NextwordError
 from nextword.execution.workspace import Workspace
 from nextword.model.cleaning import pack_cleaner
 from nextword.model.model import ModelContents
+from nextword.model.offensive import pack_offensive
 from nextword.model.packing import pack_trie
 from nextword.model.tables import Floats
 from nextword.model.vocabulary import pack_vocabulary
@@ -44,6 +45,7 @@ def _smooth_and_pack(counted: Counted, parameter: Any, options: Options) -> Mode
     arrays |= pack_vocabulary(
         vocabulary.words, vocabulary.spellings, counted.case_exceptions, vocabulary.abbreviations
     )
+    arrays |= pack_offensive(text.offensive)
     settings, corrections = pack_cleaner(text.corpus.cleaner)
     settings |= {
         "language": text.corpus.language,

@@ -75,14 +75,14 @@ def run_training(arguments: TrainArguments) -> Outcome:
         held_out = sample_holdout(text.held_out, workspace)
     workspace.progress("Writing", 1)
     seconds = time.perf_counter() - began
-    return Outcome(model, seconds, text.repairs, score_holdout(model, *held_out), corpus.notes())
+    return Outcome(model, seconds, text.repairs, score_holdout(model, *held_out), text.notes())
 
 
 def build_model(
     text: TokenizedText, options: Options, workspace: Workspace, ranker: RankerPlan | None = None
 ) -> ModelContents:
     """Call the stages in order. One that follows the n-grams adds its bytes to those reserved."""
-    ranker = ranker or RankerPlan.choose(text.words, options)
+    ranker = ranker or RankerPlan.choose(text.written_words, options)
     options = replace(options, reserved_bytes=ranker.bytes)
 
     vocabulary = choose_vocabulary(text, options, workspace)

@@ -1,8 +1,8 @@
 """Choosing the reader of a file.
 
 A format is a row of `FORMATS` and a module of this package with one function,
-`read(file: InputFile) -> Iterator[str]`, which yields the documents. The module is imported when
-a file needs it. Plain text has none: its blocks go on as they are.
+`read(file: InputFile) -> Iterator[Document]`, which yields the documents. The module is imported
+when a file needs it. Plain text has none: its blocks go on as they are.
 """
 
 import importlib
@@ -12,12 +12,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nextword.corpus.archives import ZIP_SIGNATURE
+from nextword.corpus.blocks import Document, text_of
 from nextword.corpus.input_file import InputFile
+from nextword.corpus.readers import frequencies
+from nextword.corpus.readers.counts import NO_COUNTS, Verdict
 from nextword.corpus.readers.delimited import looks_like_table
 from nextword.corpus.streams import EmptyError, NoTextError
 from nextword.file_kinds import Kind, opening_of
 
-TEXT = "text"
+TEXT, FREQUENCIES, ANDROID = "text", "frequencies", "aosp"
 _START = rb"(?is)(\xef\xbb\xbf)?\s*"
 _XML_PROLOGUE = rb"(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*+"
 _HEADER = rb"(?>[\w-]+:[^\n]*\n([ \t][^\n]*\n)*)"
@@ -46,6 +49,8 @@ FORMATS = {
     "docx": Format("docx", zip_folder="word/"),
     "xlsx": Format("xlsx", zip_folder="xl/"),
     "parquet": Format("parquet", signature=rb"PAR1[\0-\x1f]"),
+    FREQUENCIES: Format("frequencies"),
+    ANDROID: Format("android", "combined", _START + rb"(#[^\n]*\s+)*+dictionary=[^\n]*locale="),
 }
 
 # Text that is not writing, by its extension or its first bytes. In a folder it is left out.
@@ -77,11 +82,26 @@ def choose_format(file: InputFile) -> str:
             return name
     for name, known in FORMATS.items():
         if extension in known.extensions.split():
-            return name
+            return FREQUENCIES if name == "tsv" and _is_frequency_list(file) else name
     lines, _ = file.sample
     if _JSON_OBJECT.match("\n".join(lines[:10])):
         return "json"
-    return "csv" if looks_like_table(lines, file.wanted_column) else TEXT
+    if looks_like_table(lines, file.wanted_column, file.wanted_counts):
+        return "csv"
+    return FREQUENCIES if _is_frequency_list(file) else TEXT
+
+
+def _is_frequency_list(file: InputFile) -> bool:
+    lines, wanted = file.sample[0], file.wanted_counts
+    if wanted == NO_COUNTS or looks_like_table(lines, file.wanted_column, wanted):
+        return False
+    verdict = frequencies.judge(lines)
+    if verdict is Verdict.DOUBTFUL:
+        file.doubt = (
+            f"The lines of {file.name} have numbers, which are read as text. If they say how "
+            f"often each line occurs, give --format {FREQUENCIES}."
+        )
+    return verdict is Verdict.COUNTS
 
 
 def is_misnamed(format: str, extension: str) -> bool:
@@ -89,11 +109,11 @@ def is_misnamed(format: str, extension: str) -> bool:
     return format in ("html", "mail") and extension not in FORMATS[format].extensions.split()
 
 
-def read(format: str, file: InputFile) -> Iterator[str]:
+def read(format: str, file: InputFile) -> Iterator[Document]:
     size = 0
     for document in importlib.import_module(f"{__name__}.{FORMATS[format].module}").read(file):
         # Spreadsheets and Parquet store a repeated text once, so their size does not bound it.
-        size += len(document)
+        size += len(text_of(document))
         file.stream.check_unpacked(size)
         yield document
 

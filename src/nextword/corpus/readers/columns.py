@@ -12,7 +12,7 @@ _TEXT_NAMES = re.compile(
     r"(text|txt|tweet|content|body|sentence|message|review|comment|teksti|текст)s?"
 )
 _WORD = re.compile(r"\W*[^\W\d_]+(\W[^\W\d_]+)?\W*")
-_NUMBER = re.compile(r"\W*\d[\W\d]*")
+_NUMBER = re.compile(r"\W*\d[\W\d]*([eE][-+]\d+)?")
 PROSE_WORDS = 3
 
 

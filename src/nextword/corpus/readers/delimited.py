@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from nextword.corpus.blocks import Document
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.lines import LONGEST_LINE
 from nextword.corpus.readers.columns import is_number, is_text_name, named_column
+from nextword.corpus.readers.counts import is_count_name
 from nextword.corpus.readers.tables import (
     TITLE_ROWS,
     Row,
@@ -68,7 +70,7 @@ def _are_whole_rows(lines: list[str], width: int) -> bool:
     return all(line.count("\t") + 1 >= width for line in lines if line)
 
 
-def read(file: InputFile) -> Iterator[str]:
+def read(file: InputFile) -> Iterator[Document]:
     lines, is_whole = file.sample
     if _is_unquoted_r(lines):
         dialect, table, top = (
@@ -80,11 +82,11 @@ def read(file: InputFile) -> Iterator[str]:
         is_tsv = (file.reading.format or file.stream.extension) in ("tsv", "tab")
         usual = "\t" if is_tsv else ","
         dialect, width, rows = _best_dialect(lines, usual, file.wanted_column, is_whole)
-        table = find_table([row for _, row in rows], width, file.wanted_column, file.name)
+        table = find_table([row for _, row in rows], width, file, file.name)
         top = rows[table.top_rows - 1][0] if table.top_rows else 0
-    file.column = table.column
+    table.report_to(file)
     data = table.noting_groups(_data_rows(file, dialect, table, top), file)
-    return table.texts(data, file.repairs)
+    return table.documents(data, file.name, file.repairs)
 
 
 def _data_rows(file: InputFile, dialect: Dialect, table: TableLayout, top: int) -> Iterator[Row]:
@@ -108,7 +110,7 @@ def _data_rows(file: InputFile, dialect: Dialect, table: TableLayout, top: int) 
         ) from error
 
 
-def looks_like_table(lines: list[str], wanted: str | None) -> bool:
+def looks_like_table(lines: list[str], wanted: str | None, wanted_counts: str | None) -> bool:
     """Tell whether a file with no telling name is a table.
 
     `--column` alone does not settle it: it may be meant for other inputs of the same command.
@@ -116,10 +118,15 @@ def looks_like_table(lines: list[str], wanted: str | None) -> bool:
     if _is_written_by_r(lines):
         return True
     cells = [cell.strip('" ') for cell in re.split(r"[\t,;|]", lines[0])]
+    for name in (wanted, wanted_counts):
+        if name is not None and (
+            "\t" in lines[0] if name.isdecimal() else named_column(cells, name) is not None
+        ):
+            return True
     if wanted is not None:
-        return "\t" in lines[0] if wanted.isdecimal() else named_column(cells, wanted) is not None
+        return False
     is_terse = len(cells) > 1 and " " not in lines[0] and "." not in lines[0][-1:]
-    return is_terse and any(map(is_text_name, cells))
+    return is_terse and any(is_text_name(cell) or is_count_name(cell) for cell in cells)
 
 
 def _is_written_by_r(lines: list[str]) -> bool:

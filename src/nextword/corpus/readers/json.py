@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from nextword.corpus.blocks import Document
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.records import choose_field, sample_of, texts
 from nextword.corpus.streams import LARGEST_IN_MEMORY, NoTextError
@@ -15,7 +16,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"\s*")
 
 
-def read(file: InputFile) -> Iterator[str]:
+def read(file: InputFile) -> Iterator[Document]:
     records = _records(file)
     try:
         sample = sample_of(records)

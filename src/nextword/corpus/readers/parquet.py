@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
+from nextword.corpus.blocks import Document
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.records import choose_field, sample_of, texts
 from nextword.errors import NextwordError
 
 _BATCH_ROWS = 1024
+_NUMBERS = ("INT32", "INT64", "FLOAT", "DOUBLE")
 
 
-def read(file: InputFile) -> Iterator[str]:
+def read(file: InputFile) -> Iterator[Document]:
     try:
         from pyarrow.parquet import ParquetFile
     except ImportError as error:
@@ -22,14 +24,21 @@ def read(file: InputFile) -> Iterator[str]:
         table = ParquetFile(stored)
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         file.stream.check_unpacked(sum(group.total_byte_size for group in groups))
-        # Numbers, images and sound are never loaded.
+        # Images and sound are never loaded.
         columns = [leaf.path for leaf in table.schema if leaf.logical_type.type == "STRING"]
-        field = choose_field(sample_of(_records(table, columns)), file)
+        numbers = [
+            leaf.path
+            for leaf in table.schema
+            if leaf.physical_type in _NUMBERS and leaf.logical_type.type in ("NONE", "INT")
+            if "." not in leaf.path
+        ]
+        field = choose_field(sample_of(_records(table, columns + numbers)), file)
         top = field.split(".")[0]
         own = [column for column in columns if column.split(".")[0] == top]
         by = f".{file.reading.by}"
         labels = [leaf.path for leaf in table.schema if _keys(leaf.path).endswith(by)]
-        wanted = list(dict.fromkeys((own or columns) + labels))
+        counts = [file.count_column] if file.count_column else []
+        wanted = list(dict.fromkeys((own or columns) + labels + counts))
         yield from texts(_records(table, wanted), field, file)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from nextword.corpus.blocks import Document
 from nextword.corpus.input_file import SAMPLE_LINES, SAMPLE_SIZE, InputFile
 from nextword.corpus.readers.columns import (
     PROSE_WORDS,
@@ -13,6 +14,7 @@ from nextword.corpus.readers.columns import (
     is_text_name,
     wordiness,
 )
+from nextword.corpus.readers.counts import choose_counts, with_count
 from nextword.corpus.streams import NoTextError
 
 # The field of strings that stand under no key.
@@ -59,11 +61,27 @@ def choose_field(sample: list[Any], file: InputFile) -> str:
     if not fields:
         raise NoTextError(f"The records of {file.name} hold no text.")
     columns = [cells[:_SAMPLE_CELLS] for cells in fields.values()]
-    file.column = list(fields)[choose_column(list(fields), columns, wanted, file.name)]
+    place = choose_column(list(fields), columns, wanted, file.name)
+    file.column = list(fields)[place]
+    numbers = _numbers(sample[:_SAMPLE_CELLS])
+    names, columns = [*fields, *numbers], [*columns, *numbers.values()]
+    counts = choose_counts(names, columns, place, file.wanted_counts, file.name)
+    file.count_column = None if counts.place is None else names[counts.place]
+    file.doubt = counts.doubt
     return file.column
 
 
-def texts(records: Iterable[Any], field: str, file: InputFile) -> Iterator[str]:
+def _numbers(records: list[Any]) -> dict[str, list[str]]:
+    """Return the outermost fields that hold numbers, any of which may be a count."""
+    numbers: dict[str, list[str]] = defaultdict(list)
+    for record in records:
+        for key, value in record.items() if isinstance(record, dict) else ():
+            if type(value) in (int, float) and len(record) <= _MOST_FIELDS:
+                numbers[key].append(str(value))
+    return numbers
+
+
+def texts(records: Iterable[Any], field: str, file: InputFile) -> Iterator[Document]:
     paths = (field, field + _IN_PARTS)
     by = file.reading.by
     for record in records:
@@ -74,7 +92,11 @@ def texts(records: Iterable[Any], field: str, file: InputFile) -> Iterator[str]:
             for path, text in _strings(part, start):
                 if path in paths and text.strip():
                     is_empty = False
-                    yield text
+                    if file.count_column is None:
+                        yield text
+                    else:
+                        count = str(_look_up(record, file.count_column))
+                        yield from with_count(text, count, file.name, file.repairs)
         if is_empty:
             file.repairs[SKIPPED_ROWS] += 1
 

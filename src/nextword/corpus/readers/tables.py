@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from nextword.corpus.blocks import Document
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.columns import (
     SKIPPED_ROWS,
@@ -13,6 +14,7 @@ from nextword.corpus.readers.columns import (
     named_column,
     wordiness,
 )
+from nextword.corpus.readers.counts import CountColumn, choose_columns, with_count
 
 Row = list[str]
 
@@ -26,18 +28,33 @@ class TableLayout:
     """Of the text column."""
     top_rows: int
     """How many rows, the header included, stand above the data."""
+    counts: CountColumn = CountColumn()  # noqa: RUF009 (it is a tuple)
 
     @property
     def column(self) -> str:
-        return self.header[self.place].strip() or str(self.place + 1)
+        return self._label(self.place)
 
-    def texts(self, rows: Iterable[Row], repairs: Counter[str]) -> Iterator[str]:
+    def report_to(self, file: InputFile) -> None:
+        file.column, file.doubt = self.column, self.counts.doubt
+        if self.counts.place is not None:
+            file.count_column = self._label(self.counts.place)
+
+    def documents(
+        self, rows: Iterable[Row], name: str, repairs: Counter[str]
+    ) -> Iterator[Document]:
+        count_place = self.counts.place
         for row in rows:
-            text = row[self.place] if self.place < len(row) else ""
-            if text.strip() not in ("", "NA") and row != self.header:
+            text = _cell(row, self.place)
+            if text.strip() in ("", "NA") or row == self.header:
+                if row:
+                    repairs[SKIPPED_ROWS] += 1
+            elif count_place is None:
                 yield text
-            elif row:
-                repairs[SKIPPED_ROWS] += 1
+            else:
+                yield from with_count(text, _cell(row, count_place), name, repairs)
+
+    def _label(self, place: int) -> str:
+        return self.header[place].strip() or str(place + 1)
 
     def noting_groups(self, rows: Iterable[Row], file: InputFile) -> Iterator[Row]:
         """Pass rows on, with `file.group` set for each if `--by` asks for it."""
@@ -50,14 +67,19 @@ class TableLayout:
             yield row
 
 
-def find_table(rows: list[Row], width: int, wanted: str | None, name: str) -> TableLayout:
+def _cell(row: Row, place: int) -> str:
+    return row[place] if place < len(row) else ""
+
+
+def find_table(rows: list[Row], width: int, file: InputFile, name: str) -> TableLayout:
     """Work out from the first filled rows which of them is the header, and where the text is."""
-    at = header_at(rows, width, wanted)
+    at = header_at(rows, width, file.wanted_column)
     named, top_rows = ([], 0) if at is None else (rows[at], at + 1)
     # write.table gives its column of row names no header.
     header = [""] * (width - len(named)) + named[:width]
     columns = [[row[i] for row in rows[top_rows:] if i < len(row)] for i in range(width)]
-    return TableLayout(header, choose_column(header, columns, wanted, name), top_rows)
+    place, counts = choose_columns(header, columns, file.wanted_column, file.wanted_counts, name)
+    return TableLayout(header, place, top_rows, counts)
 
 
 def named_header_at(rows: list[Row], wanted: str | None) -> int | None:

@@ -10,6 +10,7 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from nextword.corpus.archives import open_zipped_document
+from nextword.corpus.blocks import Document, text_of
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.columns import NoColumnError, is_text_name
 from nextword.corpus.readers.tables import Row, TableLayout, find_table
@@ -28,7 +29,7 @@ class _Sheet(NamedTuple):
     """The characters of text in its first rows."""
 
 
-def read(file: InputFile) -> Iterator[str]:
+def read(file: InputFile) -> Iterator[Document]:
     with file.parsed_as("Excel workbook"), open_zipped_document(file.stream) as stored:
         book = openpyxl.load_workbook(stored, read_only=True, data_only=True, keep_links=False)
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -37,29 +38,30 @@ def read(file: InputFile) -> Iterator[str]:
         for worksheet in visible:
             name = f"{file.name} (sheet {worksheet.title})" if len(visible) > 1 else file.name
             try:
-                sheets += _examine(_filled_rows(worksheet), file.wanted_column, name)
+                sheets += _examine(_filled_rows(worksheet), file, name)
             except (NoTextError, NoColumnError) as error:
                 refusals.append(error)
         if not sheets:
             raise refusals[0] if refusals else EmptyError(f"{file.name} is empty.")
         main = max(sheets, key=lambda sheet: sheet.sample_size)
-        file.column = main.table.column
+        main.table.report_to(file)
         kept = [sheet for sheet in sheets if _belongs_with(sheet, main)]
         if skipped := len(refusals) + len(sheets) - len(kept):
             file.repairs["sheets without the text column skipped"] += skipped
         for sheet in kept:
-            yield from sheet.table.texts(sheet.table.noting_groups(sheet.rows, file), file.repairs)
+            rows = sheet.table.noting_groups(sheet.rows, file)
+            yield from sheet.table.documents(rows, file.name, file.repairs)
 
 
-def _examine(rows: Iterator[Row], wanted: str | None, name: str) -> Iterator[_Sheet]:
+def _examine(rows: Iterator[Row], file: InputFile, name: str) -> Iterator[_Sheet]:
     """Yield the sheet, unless it is empty."""
     if sample := list(itertools.islice(rows, _SAMPLE_ROWS)):
         width = max(map(len, sample))
         rows = (row + [""] * (width - len(row)) for row in itertools.chain(sample, rows))
         sample = list(itertools.islice(rows, _SAMPLE_ROWS))
-        table = find_table(sample, width, wanted, name)
+        table = find_table(sample, width, file, name)
         data = sample[table.top_rows :]
-        size = sum(map(len, table.texts(data, Counter())))
+        size = sum(len(text_of(document)) for document in table.documents(data, name, Counter()))
         yield _Sheet(table, itertools.chain(data, rows), size)
 
 

@@ -63,9 +63,9 @@ def set_aside(
     text: TokenizedText, vocabulary: CorpusVocabulary, options: Options, workspace: Workspace
 ) -> SetAside:
     """Set some lines aside, and build the n-grams a second time without them."""
-    words = sum(shard.words for shard in text.shards if not shard.saved)
+    words = sum(shard.written_words for shard in text.shards if not shard.saved)
     if words < MIN_WORDS:
-        raise NoRankerError(f"the count files have lines with under {MIN_WORDS:,} words")
+        raise NoRankerError(f"the count files or lists have lines with under {MIN_WORDS:,} words")
     share = min(_MAX_ASIDE_SHARE, _ASIDE_WORDS / words)
     pairs = list(zip(text.shards, vocabulary.renumberings, strict=True))
     job = partial(_split_shard, share=share, seed=options.seed, store=workspace.store)
@@ -85,7 +85,7 @@ def set_aside(
 
     # A word that occurs only in the lines set aside must be unknown, as it would be in new text.
     tokens = token_ids(model, "".join(f"{line}\n" for line in lines).encode())
-    offerable = WordFilter(model.language).offerable(model.vocabulary)
+    offerable = WordFilter(model.language, model.offensive).offerable(model.vocabulary)
     offerable &= vocabulary.counts > np.bincount(tokens, minlength=len(model.vocabulary))
     inputs = FeatureInputs.of(model, AllowedWords.of(model.trie, offerable))
     return SetAside(lines, tokens, rest, model, inputs, vocabulary.counts)
@@ -96,10 +96,11 @@ def _split_shard(
 ) -> tuple[Shard, list[str]]:
     """Return a shard without about `share` of its lines, and the text of those lines."""
     shard = pair[0]
-    aside, others = draw_lines(*pair, share, seed)
+    is_aside = draw_lines(*pair, share, seed)
+    aside = shard.tokens[:][is_aside]
     forms = (_MARKER_TEXT.get(form, form) for form in shard.forms.take(aside & FORM_MASK).tolist())
     gaps = np.where(aside & IS_ATTACHED, "", " ").tolist()
     text = "".join(gap + form for gap, form in zip(gaps, forms, strict=True))
     lines = [line.strip(" ") for line in text.split("\n")[:-1]]
-    rest = replace(shard, tokens=store.keep(others)[0], lines=shard.lines - len(lines))
+    rest = replace(shard.with_tokens(~is_aside, store), lines=shard.lines - len(lines))
     return rest, lines

@@ -3,7 +3,8 @@
     uv run --group peers python -m benchmarks.typos CORPUS en.nextword [de.nextword ...]
 
 CORPUS is a folder with dev/en_US.*.txt, and files named likewise for the other models' languages.
-Aspell is Debian's `aspell` with `aspell-en`. Only the words that `spelling.fit` holds out are used.
+Aspell is Debian's `aspell` with `aspell-en`. The right words are those of `wamerican` that
+`spelling.fit` holds out.
 """
 
 import argparse
@@ -53,13 +54,9 @@ def speller_of(predictor: nextword.Predictor) -> Speller:
     return lambda texts: [[found.word for found in predictor.suggest(text)] for text in texts]
 
 
-def held_out(pairs: list[Pair], most: int) -> list[Pair]:
-    """Sample the held-out pairs whose word Aspell accepts, and whose slip it does not."""
-    pairs = [pair for pair in pairs if pair.is_held_out]
-    asked = "\n".join({word for pair in pairs for word in pair})
-    command = ["aspell", "--lang=en_US", "list"]
-    wrong = set(subprocess.check_output(command, input=asked, text=True).split())
-    fair = [pair for pair in pairs if pair.typed in wrong and pair.meant not in wrong]
+def held_out(pairs: list[Pair], words: set[str], most: int) -> list[Pair]:
+    """Sample the held-out pairs whose right word is among `words`, and whose slip is not."""
+    fair = [x for x in pairs if x.is_held_out and x.meant in words and x.typed not in words]
     return random.Random(0).sample(fair, min(most, len(fair)))
 
 
@@ -124,6 +121,7 @@ def main() -> None:
     parser.add_argument("--lines", type=int, default=1000, help="of clean text, from each file")
     parser.add_argument("--pairs", type=int, default=3000, help="at most, from each list")
     parser.add_argument("--list", type=Path, action="append", default=[], help="of wrong->right")
+    parser.add_argument("--words", type=Path, default="/usr/share/dict/american-english")
     arguments = parser.parse_args()
 
     def dev_texts(pattern: str) -> list[list[str]]:
@@ -132,9 +130,10 @@ def main() -> None:
             parser.error(f"{arguments.corpus} has no dev/{pattern}.txt")
         return [path.read_text("utf-8").split("\n") for path in paths]
 
+    words = set(arguments.words.read_text("utf-8").lower().split())
     lists = {"codespell": codespell_pairs(), "nlpaug": nlpaug_pairs()}
     lists |= {path.stem: read_pairs(path) for path in arguments.list}
-    lists = {name: held_out(pairs, arguments.pairs) for name, pairs in lists.items()}
+    lists = {name: held_out(pairs, words, arguments.pairs) for name, pairs in lists.items()}
     starter, news = nextword.load(), dev_texts("en_US.news")[0][: arguments.lines]
     spellers = (speller_of(starter), aspell, symspell())
     rows = [

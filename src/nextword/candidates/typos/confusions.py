@@ -30,7 +30,8 @@ _SOUNDS = {
         "sh ti ci ssi ch s, ch tch t, j g dg dge ge, n kn gn pn, m mb mn, r wr rh, w wh, h wh,"
         "t ed ght, ee ea ie ei y ey, ay ai ei ey eigh a, i igh y ie, o oa ow ough oe,"
         "oo u ew ue ou ough ui, u ou au, aw au augh ough o, ow ou, oy oi, er ur ir or ar our re,"
-        "le el al ul, shun tion sion cian, cher ture, ite ight, ate aight eight"
+        "le el al ul, shun tion sion cian, cher ture, ite ight, ate aight eight,"
+        "^s ^ps, ^n ^kn ^gn ^pn, ^r ^wr, ^f ^ph, ^k ^c ^ch"
     ),
     "de": "f v ph, k ck ch c, z tz ts, i ie ih y, e ä eh, eu äu, ei ai, t d dt th, x chs ks, p b",
     "ru": "е э, и ы, з с, д т, б п, в ф, г к, ж ш, ш щ, ь ъ, тся ться ца",

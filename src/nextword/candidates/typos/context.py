@@ -18,7 +18,9 @@ RARE_WORD = 4e-6
 """Only unknown words, and those under this unigram probability, may be misspellings."""
 LEAST_ODDS = 1.0
 """A known word is doubted only if P(other word) * P(typed | other word) > this * P(word)."""
-UNKNOWN_SHARE = 1e-7
+LEAST_LIKELIHOOD = 1e-4
+"""P(typed | other word). Further off, a word is more often one that the model lacks."""
+UNKNOWN_SHARE = 1e-5
 """What one unknown word is taken to have of the probability of them all."""
 
 _LEAST_WEIGHT = 1e-10
@@ -100,7 +102,7 @@ class ContextReader:
         if candidates is None:
             probability = self._speller.probability
             least = LEAST_ODDS * probability(word, word + 1) or _LEAST_WEIGHT
-            found = self._speller.near_words(folded, word, least)
+            found = self._speller.near_words(folded, word, least, LEAST_LIKELIHOOD)
             found = self._written_out(folded) or found
             by_odds = sorted(found.items(), key=lambda x: -x[1] * probability(x[0], x[0] + 1))
             candidates = by_odds[:_MOST_CANDIDATES]

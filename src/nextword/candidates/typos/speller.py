@@ -21,7 +21,7 @@ SHORTEST_EDITED = 3
 """A shorter word may lack only accents and apostrophes."""
 LEAST_LIKELIHOOD_PER_LETTER = 0.02
 """n typed letters are read only as words for which P(typed | word) >= this ** n."""
-BEAM, WIDTH, PREFIXES = 1e-5, 32, 8
+BEAM, WIDTH, PREFIXES = 3e-5, 32, 8
 NARROW_WIDTH = 10
 """Enough where only an easy slip for a common word is looked for."""
 

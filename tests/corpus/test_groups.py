@@ -2,6 +2,7 @@ import json
 import random
 
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 
@@ -36,16 +37,12 @@ WRITERS = {
 }
 
 
-def polars_frame(columns):
-    return pytest.importorskip("polars").DataFrame(columns)
-
-
 def grouped(inputs, **options):
     corpus = open_corpus(inputs, Reading(**options))
     return {source.name: list(lines_of(source.blocks())) for source in corpus.sources}
 
 
-@pytest.mark.parametrize("make", [dict, pd.DataFrame, polars_frame, pa.table])
+@pytest.mark.parametrize("make", [dict, pd.DataFrame, pl.DataFrame, pa.table])
 @pytest.mark.parametrize("column", [None, "body"])
 def test_a_frame_is_split_by_a_column(make, column):
     assert grouped(make(COLUMNS), column=column, by="source") == GROUPS
@@ -126,7 +123,7 @@ def test_bad_frames_get_a_message(inputs, options, message, monkeypatch):
 
 def test_a_lazy_frame_is_refused():
     with pytest.raises(NextwordError, match="collect"):
-        grouped(polars_frame(COLUMNS).lazy())
+        grouped(pl.LazyFrame(COLUMNS))
 
 
 def test_a_report_compares_groups_under_their_own_names():

@@ -31,6 +31,8 @@ class Tables(Mapping[str, Table]):
         self._least = tabled_from(study.lexicon, most_rows)
 
     def __getitem__(self, name: str) -> Table:
+        if name not in self._listed:
+            raise KeyError(f"{name}: the tables are {', '.join(self)}; the figures are in `tidy`")
         listed = self._listed[name]
         totals, most_rows = listed.counts[-1], len(self._words)
         if name != "words":
@@ -48,6 +50,9 @@ class Tables(Mapping[str, Table]):
 
     def __len__(self) -> int:
         return len(_ORDERS)
+
+    def __repr__(self) -> str:
+        return f"<Tables: {', '.join(self)}>"
 
     def save(self, folder: PathLike) -> None:
         """Write a CSV file for each table.

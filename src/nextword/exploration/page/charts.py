@@ -2,22 +2,18 @@
 
 import base64
 import io
-from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-import numpy as np
 from matplotlib import rc_context, ticker
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from nextword.exploration.frequencies import Figures
 from nextword.exploration.page.colours import AXIS_COLOUR, GRID_COLOUR, LABEL_COLOUR, darken
+from nextword.exploration.page.line_plots import LinePlot
 from nextword.exploration.wording import compact
 
-Curve = tuple[Sequence[float], Sequence[float], str]
-"""Its x values, its y values and its colour."""
-
-_STYLE: Any = {
+STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "nextword",
     "text.usetex": False,
@@ -44,32 +40,31 @@ class Chart(NamedTuple):
     dark: str
 
 
-def line_chart(
-    curves: Sequence[Curve], x_label: str, y_label: str, *, log: str = "", shares: bool = False
-) -> Chart:
-    """`log` names the logarithmic axes, and `shares` writes y in per cent."""
-    with rc_context(_STYLE):
+def line_chart(plot: LinePlot) -> Chart:
+    with rc_context(STYLE):
         figure = Figure(figsize=(4.8, 3.1))
-        axes = figure.add_axes((0.155, 0.16, 0.805, 0.8))
-        for xs, ys, colour in curves:
-            axes.plot(xs, ys, color=colour, marker="o" if len(xs) == 1 else "", clip_on=False)
-        sides = {"x": [xs for xs, _, _ in curves], "y": [ys for _, ys, _ in curves]}
-        for name, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
-            most = max(chain(*sides[name]), default=0) or 1
-            is_share = shares and name == "y"
-            if name in log:
-                axes.set(**{f"{name}scale": "log", f"{name}lim": (0.85, max(10, 1.2 * most))})
-                axis.set_minor_locator(ticker.NullLocator())
-            else:
-                axes.set(**{f"{name}lim": (0, 1.03 * most)})
-                axis.set_major_locator(
-                    ticker.MaxNLocator(6, steps=[1, 2, 5, 10], integer=not is_share)
-                )
-            axis.set_major_formatter(_as_percent if is_share else lambda value, _: compact(value))
-        axes.set(xlabel=x_label, ylabel=y_label)
+        draw_lines(figure.add_axes((0.155, 0.16, 0.805, 0.8)), plot)
         image = io.StringIO()
         figure.savefig(image, format="svg", transparent=True, metadata={"Date": None})
     return Chart(_data_url(image.getvalue()), _data_url(darken(image.getvalue())))
+
+
+def draw_lines(axes: Axes, plot: LinePlot) -> None:
+    for xs, ys, colour, label in plot.curves:
+        marker = "o" if len(xs) == 1 else ""
+        axes.plot(xs, ys, color=colour, marker=marker, label=label, clip_on=False)
+    sides = {"x": [curve.xs for curve in plot.curves], "y": [curve.ys for curve in plot.curves]}
+    for name, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
+        most = max(chain(*sides[name]), default=0) or 1
+        is_share = plot.shares and name == "y"
+        if name in plot.log:
+            axes.set(**{f"{name}scale": "log", f"{name}lim": (0.85, max(10, 1.2 * most))})
+            axis.set_minor_locator(ticker.NullLocator())
+        else:
+            axes.set(**{f"{name}lim": (0, 1.03 * most)})
+            axis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10], integer=not is_share))
+        axis.set_major_formatter(_as_percent if is_share else _as_compact)
+    axes.set(xlabel=plot.x_label, ylabel=plot.y_label)
 
 
 def _data_url(svg: str) -> str:
@@ -80,9 +75,5 @@ def _as_percent(share: float, _: object) -> str:
     return f"{100 * share:.3g}%"
 
 
-def outline(histogram: Figures, colour: str) -> Curve:
-    """Return the outline of a histogram's bars, as shares of all lines."""
-    lines = np.array(histogram["lines"])
-    edges = np.arange(len(lines) + 1) * histogram["bin_width"]
-    heights = lines / max(1, lines.sum() + histogram["longer"])
-    return np.repeat(edges, 2).tolist(), [0, *np.repeat(heights, 2).tolist(), 0], colour
+def _as_compact(value: float, _: object) -> str:
+    return compact(value)

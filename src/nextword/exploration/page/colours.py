@@ -2,6 +2,8 @@
 
 import re
 
+from nextword.exploration.frequencies import Figures
+
 # Told apart with the common kinds of colour blindness too.
 _SOURCES = {
     "#1590c8": "#56b4e9", "#d55e00": "#f58a3c", "#009e73": "#2fc79c", "#b5568f": "#e08fc0",
@@ -24,6 +26,15 @@ DARK |= {
 }
 
 _ANY_COLOUR = re.compile("|".join(DARK))
+
+
+def coloured(figures: Figures) -> tuple[list[Figures], Figures, list[Figures]]:
+    """Return the sources, the whole, and all of those that differ, each with its `colour`."""
+    several = len(figures["sources"]) > 1
+    colours = zip(figures["sources"], SOURCE_COLOURS if several else [ALL_COLOUR], strict=False)
+    sources = [source | {"colour": colour} for source, colour in colours]
+    whole = figures["all"] | {"colour": ALL_COLOUR}
+    return sources, whole, [whole, *sources] if several else sources
 
 
 def darken(svg: str) -> str:

@@ -1,21 +1,15 @@
 """Filling the page's templates, which escape whatever they print."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import jinja2
 
 from nextword.exploration import wording
 from nextword.exploration.frequencies import Figures, share
 from nextword.exploration.lexicon import HIDDEN
-from nextword.exploration.page import clouds
-from nextword.exploration.page.charts import Chart, Curve, line_chart, outline
-from nextword.exploration.page.colours import (
-    ALL_COLOUR,
-    DARK,
-    ORDER_COLOURS,
-    SOURCE_COLOURS,
-    css_variable,
-)
+from nextword.exploration.page import clouds, line_plots
+from nextword.exploration.page.charts import line_chart
+from nextword.exploration.page.colours import DARK, ORDER_COLOURS, coloured, css_variable
 from nextword.exploration.page.trees import lay_out_tree
 from nextword.exploration.sections.advice import COMFORTABLE_MB
 from nextword.exploration.sections.associations import CORRELATED_WORDS
@@ -25,11 +19,7 @@ from nextword.text.language_names import language_name
 
 
 def render(figures: Figures, *, masked: bool) -> str:
-    several = len(figures["sources"]) > 1
-    colours = zip(figures["sources"], SOURCE_COLOURS if several else [ALL_COLOUR], strict=False)
-    sources = [source | {"colour": colour} for source, colour in colours]
-    whole = figures["all"] | {"colour": ALL_COLOUR}
-    views = [whole, *sources] if several else sources
+    sources, whole, views = coloured(figures)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("nextword.exploration.page"),
         autoescape=True,
@@ -49,7 +39,7 @@ def render(figures: Figures, *, masked: bool) -> str:
         sources=sources,
         whole=whole,
         views=views,
-        several=several,
+        several=len(sources) > 1,
         masked=masked,
         charts=_charts(sources, views),
         order_colours=ORDER_COLOURS,
@@ -66,27 +56,10 @@ def render(figures: Figures, *, masked: bool) -> str:
 
 
 def _charts(sources: Sequence[Figures], views: Sequence[Figures]) -> Figures:
-    def curves(pick: Callable[[Figures], Figures], x: str, y: str) -> list[Curve]:
-        return [(pick(view)[x], pick(view)[y], view["colour"]) for view in views]
-
-    def lengths(unit: str) -> Chart:
-        outlines = [outline(s[f"{unit}_per_line"]["histogram"], s["colour"]) for s in sources]
-        return line_chart(outlines, f"{unit.title()} in the line", "Share of lines", shares=True)
-
-    def ranks(view: Figures) -> Chart:
-        orders = zip((own["rank_frequency"] for own in view["ngrams"]), ORDER_COLOURS, strict=True)
-        lines = [(own["ranks"], own["counts"], colour) for own, colour in orders]
-        return line_chart(lines, "Rank", "Occurrences", log="xy")
-
-    coverage = curves(lambda view: view["coverage"]["words"], "ranks", "covered")
     return {
-        "words_per_line": lengths("words"),
-        "characters_per_line": lengths("characters"),
-        "ranks": {view["label"]: ranks(view) for view in views},
-        "growth": line_chart(
-            curves(lambda view: view["growth"], "words", "distinct"), "Words read", "Distinct words"
-        ),
-        "coverage": line_chart(
-            coverage, "Most frequent words", "Share of the text", log="x", shares=True
-        ),
+        "words_per_line": line_chart(line_plots.lengths(sources, "words")),
+        "characters_per_line": line_chart(line_plots.lengths(sources, "characters")),
+        "ranks": {view["label"]: line_chart(line_plots.rank_frequency(view)) for view in views},
+        "growth": line_chart(line_plots.growth(views)),
+        "coverage": line_chart(line_plots.coverage(views)),
     }

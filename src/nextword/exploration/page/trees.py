@@ -22,10 +22,20 @@ class Node:
 
 
 @dataclass
+class Edge:
+    points: list[tuple[float, float]]
+    """Those of a cubic Bézier curve."""
+    thickness: float
+
+    @property
+    def svg_path(self) -> str:
+        return "M{}C{} {} {}".format(*(f"{x:.0f} {y:.0f}" for x, y in self.points))
+
+
+@dataclass
 class Drawing:
     nodes: list[Node] = field(default_factory=list)
-    edges: list[tuple[str, float]] = field(default_factory=list)
-    """An SVG path and its thickness."""
+    edges: list[Edge] = field(default_factory=list)
     height: float = 4
 
 
@@ -44,10 +54,8 @@ def lay_out_tree(root: Figures) -> Drawing:
             stop = child.x - 5
             start = min(node.x + _LETTER_WIDTH * len(f"{label} {compact(node.count)}"), stop - 24)
             bend = (start + stop) / 2
-            path = "M{:.0f} {:.0f}C{:.0f} {:.0f} {:.0f} {:.0f} {:.0f} {:.0f}".format(
-                *(start, y), *(bend, y), *(bend, child.y), *(stop, child.y)
-            )
-            drawing.edges.append((path, round(0.8 + _THICKEST * child.count / heaviest, 1)))
+            points = [(start, y), (bend, y), (bend, child.y), (stop, child.y)]
+            drawing.edges.append(Edge(points, round(0.8 + _THICKEST * child.count / heaviest, 1)))
         drawing.nodes.append(node)
         return node
 

@@ -45,5 +45,7 @@ def advice(study: Study, inputs: Inputs, reading: Reading, cleaning: Cleaning) -
     is_from_python = study.corpus.sources[0].is_from_python
     if is_from_python or not (reading.first_lines or reading.sample_lines):
         chosen.pop("by", None)  # A model is the same, however its text is grouped.
+    if is_from_python:
+        chosen.pop("column", None)
     command = train_command(inputs, study.corpus, chosen)
     return {"models": models, "recommended": best, "command": command}

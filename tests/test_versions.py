@@ -41,6 +41,11 @@ def test_models_and_counts(tmp_path, version, kind):
     assert {"straße", "δρόμος", "izmir"} <= {*(tmp_path / "m.arpa").read_text("utf-8").split()}
 
 
+def test_a_slip_is_corrected_to_a_case_folded_word():
+    predictor = nextword.load(FIXTURES / "spellings-v1.nextword")
+    assert predictor.suggest("auf der Straßr")[0].word == "Straße"
+
+
 def test_a_word_of_a_version_1_model_is_blocked_by_its_spelling():
     predictor = nextword.load(FIXTURES / "spellings-v1.nextword", block=["Straße"])
     assert "Straße" not in [word for word, *_ in predictor.suggest("auf der ")]

@@ -48,6 +48,7 @@ def words(suggestions):
                 "his IP": "iPhone",
                 "to Nas": "NASA",
                 "FI": "FIRM",
+                "to NASA'": "NASA's",
                 "It was late. th": "The",
                 "It was late. 😀 wa": "Was",
                 "It was late. ": "We",
@@ -78,6 +79,11 @@ def test_an_abbreviation_does_not_split_a_sentence(trained):
 def test_an_abbreviation_keeps_the_context_of_a_corpus_that_omits_its_dot(trained):
     predictor = trained(["Call our dept of health.", "Call me. We talk."] * 3)
     assert predictor.suggest("Call our dept. ")[0].word == "of"
+
+
+def test_a_quote_around_one_word_is_no_possessive(trained):
+    text = "We saw the 'dog'"
+    assert trained(ENGLISH).suggest(text)[0].start == len(text)
 
 
 def test_a_typed_mark_outweighs_any_frequency(trained):

@@ -9,6 +9,7 @@ from nextword.candidates.engine import Engine
 from nextword.candidates.loose import MINOR_SHARE
 from nextword.candidates.source import Candidate, CandidateSource, Rescorer
 from nextword.text.characters import fold, tidy
+from nextword.text.shapes import capitalise
 
 # The commonest of French, Italian and Catalan. A model shows the others by its own words.
 _ELIDED = frozenset(
@@ -56,8 +57,9 @@ class Apostrophes(Rescorer):
     def _after_elision(self, cursor: Cursor, head: str, tail: str, count: int) -> list[Candidate]:
         if tail and not _takes_elision(tail):
             return []
+        write = capitalise if tail[:1].isupper() else str
         return [
-            (f"{fold(head)}'{word}", share)
+            (f"{fold(head)}'{write(word)}", share)
             for word, share in self._completions(cursor, tail, max(count, _ASKED))
             if _takes_elision(word) and "'" not in word and len(word) > 1
         ]

@@ -47,7 +47,7 @@ def read_cursor(text: str, index: WordIndex, cleaner: Cleaner | None = None) -> 
         written = encode(window)
         typed = written[_typed_start(written) :].decode("utf-8", "surrogatepass")
     before = window.removesuffix(typed)
-    if typed.endswith(("'", "’")) and has_open_quote(before):  # It closes a quotation.
+    if typed.endswith(("'", "’")) and has_open_quote(window[:-1]):  # It closes a quotation.
         return read_cursor(window + " ", index, cleaner)._replace(before=window)
     if cleaner:
         finished = cleaner.clean_text(before + " ")

@@ -39,6 +39,8 @@ class LooseMatches(Rescorer):
         if not typed or beginning in self._without_matches or not (key := search_key(typed)):
             return found
         is_marked = key != fold(typed)
+        if is_marked and self._vocabulary.is_case_folded and cursor.first_id == cursor.end_id:
+            found = self._corrections_of_key(cursor, key, found, count)
         plain = self._vocabulary.span(key) if is_marked else (0, 0)
         words = self._words_in(self._vocabulary.keys.span(key), plain, *beginning[:2])
         if len(words):
@@ -46,6 +48,15 @@ class LooseMatches(Rescorer):
         if cursor.first_id < cursor.end_id:
             self._without_matches.add(beginning)
         return found
+
+    def _corrections_of_key(
+        self, cursor: Cursor, key: str, found: list[Candidate], count: int
+    ) -> list[Candidate]:
+        """A version 1 model has `strasse`, which is one slip from `strassr` but not `straßr`."""
+        if any(self._fits(word, cursor.typed) for word, _ in found):
+            return found
+        corrections = self.below.best(cursor._replace(typed=key), count)
+        return [(word, share) for word, share in corrections if type(word) is str] or found
 
     def _find_words_in(
         self, keyed: tuple[int, int], plain: tuple[int, int], first_id: int, end_id: int

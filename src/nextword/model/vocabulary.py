@@ -63,7 +63,7 @@ class Vocabulary:
             learned = file.array(_ABBREVIATIONS, np.uint32) if _ABBREVIATIONS in file else _NO_IDS
             self.abbreviations = frozenset(map(self.words.at, learned.ravel().tolist()))
             """The folded words after which a dot ends no sentence."""
-        self._is_case_folded = file.version == 1
+        self.is_case_folded = file.version == 1
         slots = np.zeros(1 << (self.words.size * 3 // 2).bit_length(), np.uint32)
         self.index = WordIndex(*self.words, slots)
         _fill_slots(self.index)
@@ -74,7 +74,7 @@ class Vocabulary:
     def ids(self, folded: Strings) -> Ids:
         """Return the id of each folded word, or `UNKNOWN`."""
         ids = _find_all(self.index, folded)
-        if self._is_case_folded and not ids.all():
+        if self.is_case_folded and not ids.all():
             for place in np.flatnonzero(ids == UNKNOWN).tolist():
                 word = folded.text[folded.offsets[place] : folded.offsets[place + 1] - 1]
                 ids[place] = self._renamed.get(word.tobytes(), UNKNOWN)
@@ -126,7 +126,7 @@ class Vocabulary:
     @functools.cached_property
     def _renamed(self) -> dict[bytes, int]:
         """Version 1 filed `Straße` under `strasse`. Return the ids of such words by their folds."""
-        if not self._is_case_folded:
+        if not self.is_case_folded:
             return {}
         places = loosely_spelled(self._irregular)
         ids = np.union1d(self._irregular_ids[places], loosely_spelled(self.words)).tolist()

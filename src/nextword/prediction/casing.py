@@ -27,7 +27,7 @@ def casing_at(cursor: Cursor, model: Model) -> Callable[[str], str]:
         return lambda word: open_sentence(word, rules)
     if "İ" in typed or (not typed and "İ" in before[-_LOOK_BACK:] and _is_shouting(before)):
         rules = TURKIC
-    if _is_shouting(before + typed) or (typed.isupper() and _letters(typed) > _FEW_CAPITALS):
+    if _is_shouting(before + typed):
         return rules.upper
     if typed:
         return lambda word: _as_typed(word, typed, rules)
@@ -72,6 +72,8 @@ def _as_typed(word: str, typed: str, rules: CaseRules) -> str:
     """Follow the capitals that were typed, unless that would garble the word's own spelling."""
     if word.startswith(typed):
         return word
+    if typed.isupper() and _letters(typed) > _FEW_CAPITALS:
+        return rules.upper(word)
     if typed == typed.lower():
         return _with_typed_joiners(word, typed)
     if word[1:] != word[1:].lower():  # As `iPhone` and `NASA`.

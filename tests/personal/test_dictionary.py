@@ -15,19 +15,19 @@ from nextword import NextwordError
 from nextword.personal import dictionary as module
 from nextword.personal import file
 from nextword.personal.dictionary import Dictionary, Entry
-from nextword.personal.lessons import Lesson
+from nextword.personal.text_counts import TextCounts
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures" / "personal-v1.db"
 WRITER = """
 import sys
 from nextword.personal.dictionary import Dictionary
-from nextword.personal.lessons import Lesson
-lesson = Lesson("red fox runs")
+from nextword.personal.text_counts import TextCounts
+counted = TextCounts("red fox runs")
 print(flush=True)
 sys.stdin.readline()
 dictionary = Dictionary(sys.argv[1])
 for _ in range(int(sys.argv[2])):
-    dictionary.learn(lesson, {word: word for word in lesson.counts})
+    dictionary.learn(counted, {word: word for word in counted.uses})
     print(flush=True)
 """
 
@@ -44,8 +44,8 @@ def dictionary(path):
 
 
 def learn(dictionary, text, unknown=()):
-    lesson = Lesson(text)
-    dictionary.learn(lesson, {word: word for word in lesson.counts if word not in unknown})
+    counted = TextCounts(text)
+    dictionary.learn(counted, {word: word for word in counted.uses if word not in unknown})
 
 
 def counts(dictionary):
@@ -249,7 +249,7 @@ def test_a_session_sees_what_another_process_learned(path, everyday):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_a_kill_leaves_whole_lessons(path):
+def test_a_kill_leaves_whole_texts(path):
     [process] = writers(path, rounds=10**6, number=1)
     for _ in range(10):
         process.stdout.readline()

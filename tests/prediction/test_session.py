@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import nextword
 from nextword import NextwordError
-from nextword.prediction.session import MAX_LESSON_CHARACTERS
+from nextword.prediction.session import MAX_LEARNED_CHARACTERS
+from nextword.text.emoji import EMOJI
 
 
 def words(suggestions):
@@ -91,6 +92,14 @@ def test_a_phrase_is_learned_at_once(everyday, session):
     assert "kitchen" not in words(everyday.predict("see you in the"))
 
 
+def test_an_emoji_that_is_typed_again_and_again_is_offered_whole(session):
+    session.learn("thank you 👩🏽‍💻\n" * 2)
+    assert "👩🏽‍💻" not in words(session.suggest("thank you "))
+    session.learn("thank you 👩🏽‍💻 bye\n" * 2)
+    assert "👩🏽‍💻" in words(session.suggest("thank you "))
+    assert "bye" in words(session.suggest("ok 👩🏽‍💻 "))
+
+
 def test_the_users_choice_wins(session):
     session.learn("oh damn " * 9)
     assert "damn" not in words(session.suggest("oh dam"))
@@ -156,7 +165,7 @@ def test_any_text_can_be_learned_and_only_words_come_back(everyday, session, tex
     session.learn(text * 3)
     found = session.suggest(text, 5)
     assert len({word.casefold() for word in words(found)}) == len(found)
-    assert all(map(everyday.word_filter.permits, words(found)))
+    assert all(everyday.word_filter.permits(one) or EMOJI.fullmatch(one) for one in words(found))
     assert sum(suggestion.probability for suggestion in found) <= 1 + 1e-6
 
 
@@ -178,9 +187,9 @@ def test_threads_share_a_session(session):
     assert [entry.count for entry in session.words()] == [20, 20]
 
 
-def test_too_long_a_lesson_and_a_closed_session(session):
+def test_too_long_a_text_and_a_closed_session(session):
     with pytest.raises(NextwordError, match="in parts"):
-        session.learn("a" * (MAX_LESSON_CHARACTERS + 1))
+        session.learn("a" * (MAX_LEARNED_CHARACTERS + 1))
     session.close()
     with pytest.raises(NextwordError, match="new session"):
         session.learn("more")

@@ -78,3 +78,11 @@ def visit(browser):
 @pytest.fixture
 def app(visit, server):
     return visit(server.url)
+
+
+@pytest.fixture
+def owner(visit, server, english, files):
+    with english.session(personal=files / "me.db") as session:
+        session.wipe()
+        session.paused = False
+    return visit(server.link)

@@ -1,16 +1,7 @@
 import json
 
 import httpx
-import pytest
 from playwright.sync_api import expect
-
-
-@pytest.fixture
-def owner(visit, server, english, files):
-    with english.session(personal=files / "me.db") as session:
-        session.wipe()
-        session.paused = False
-    return visit(server.link)
 
 
 def listed(app):
@@ -39,14 +30,17 @@ def keystroke(before, model):
 
 def test_learned_words_reach_the_owner_alone(owner, visit, server):
     assert "key" not in owner.page.url
-    owner.type("blorft. " * 3 + "blo")
-    assert owner.words[0] == "blorft"
+    owner.type("blorft. " * 3)
+    assert listed(owner) == {"blorft": 3}
+    owner.type("blo")
+    assert owner.words[0] == "Blorft"
 
     stranger = visit(server.url + "#key=guessed")
     stranger.type("cat. blo")
-    assert "blorft" not in stranger.words
+    assert "Blorft" not in stranger.words
     assert listed(stranger) == {}
-    stranger.call("learn", {"text": "zorp " * 5})
+    edit = {"start": 0, "end": 0, "inserted": "zorp " * 3, "length": 15, "origin": "typed"}
+    stranger.call("edit", edit)
     stranger.call("change_word", {"action": "forget", "word": "blorft"})
     stranger.call("wipe", {})
     assert "Unknown method" in stranger.call("uploadInit", [])
@@ -62,8 +56,8 @@ def test_each_typed_word_is_learned_once(owner, files):
         owner.click("Clear")
         owner.press("Control+z", "End")
         owner.press("Control+v")
-    owner.press("Control+a")
-    owner.type("cake is good\n")
+    owner.click("Clear")
+    owner.type("cake is good")
     assert listed(owner) == {"the": 1, "cat": 1, "cake": 1, "is": 1, "good": 1}
     assert b"qx7zz9" not in (files / "me.db").read_bytes()
 
@@ -84,14 +78,54 @@ def test_add_find_forget_export_and_wipe(owner):
     for word in ["yaar", "zorp", "\u200d"]:
         page.get_by_role("textbox", name="Word", exact=True).fill(word)
         owner.press("Enter")
-    expect(page.get_by_role("status")).to_contain_text("is empty")
+    expect(page.locator("#refusal")).to_contain_text("is empty")
+    expect(page.locator("#word")).to_have_value("\u200d")
     expect(rows).to_have_text(["yaar", "zorp"])
     owner.click("Forget zorp")
     with page.expect_download() as download:
         owner.click("Export")
     assert [w["word"] for w in json.loads(download.value.path().read_text())["words"]] == ["yaar"]
     page.get_by_label("Find a word").fill("zo")
-    expect(rows).to_have_count(0)
+    expect(page.locator("#words")).to_have_text("None of your words has “zo”.")
     page.once("dialog", lambda dialog: dialog.accept())
     owner.click("Wipe everything")
     assert listed(owner) == {}
+
+
+def test_a_phrase_is_taken_as_written(owner):
+    owner.call("change_word", {"action": "add", "word": "New York"})
+    owner.type("🙂 new y")
+    owner.press("Tab")
+    assert owner.text == "🙂 New York "
+
+
+def test_unblock_and_undo_bring_back_a_word_with_its_phrases(owner):
+    owner.type("the blorft is red. " * 3)
+    before = owner.call("export", {})
+    owner.click("My words", role="tab")
+    owner.click("Block blorft")
+    owner.click("Unblock blorft")
+    assert owner.call("export", {}) == before
+    expect(owner.page.locator("#words .tag")).to_have_count(0)
+    owner.page.get_by_role("button", name="Forget blorft").dblclick(delay=100)
+    assert listed(owner).keys() == {"the", "is", "red"}
+    owner.click("Undo this change")
+    assert owner.call("export", {}) == before
+
+
+def test_a_double_click_blocks_one_suggestion(app):
+    app.type("the ca")
+    app.page.get_by_role("button", name="Never suggest cat", exact=True).dblclick(delay=200)
+    assert listed(app).keys() == {"cat"}
+    app.click("Undo this change")
+    assert app.words[0] == "cat"
+
+
+def test_block_and_forget_fit_a_finger(owner, visit, server):
+    owner.call("change_word", {"action": "add", "word": "yaar"})
+    screen = {"width": 390, "height": 700}
+    phone = visit(server.link, viewport=screen, has_touch=True, is_mobile=True)
+    phone.click("My words", role="tab")
+    for name in ("Block yaar", "Forget yaar"):
+        box = phone.page.get_by_role("button", name=name).bounding_box()
+        assert min(box["width"], box["height"]) >= 44

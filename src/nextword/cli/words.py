@@ -98,7 +98,7 @@ def learn(
     """Learn words and phrases from your own documents."""
     predictor = open_predictor(model)
     from nextword.corpus import Reading, open_corpus
-    from nextword.prediction.session import MAX_LESSON_CHARACTERS
+    from nextword.prediction.session import MAX_LEARNED_CHARACTERS
 
     corpus = open_corpus(inputs, Reading.of(reading))
     with predictor.session(personal) as session:
@@ -106,7 +106,7 @@ def learn(
             raise NextwordError("Learning is paused. Start it again with `nextword words resume`.")
         for source in corpus.sources:
             for block in source.blocks():
-                if len(text := block.decode()) <= MAX_LESSON_CHARACTERS:
+                if len(text := block.decode()) <= MAX_LEARNED_CHARACTERS:
                     session.learn(text)
                 else:
                     raise NextwordError(f"{source.name} has too long a line. Break it up.")

@@ -24,6 +24,13 @@ class Followers:
         self.weights[word] = weight
         self._answers = None
 
+    def drop(self, word: str) -> None:
+        if word in self.weights:
+            if self._sorted is not None:
+                del self._sorted[bisect_left(self._sorted, word)]
+            self.total -= self.weights.pop(word)
+            self._answers = None
+
     def best(self, prefix: str, most: int) -> tuple[float, list[str]]:
         """Return the total weight of the words with a prefix, and the `most` heaviest of them."""
         if self._answers is None:

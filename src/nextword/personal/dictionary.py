@@ -1,24 +1,20 @@
 """One user's words and phrases, and all that can be done to them."""
 
-import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from nextword.files import PathLike
 from nextword.personal.entries import checked_entry
-from nextword.personal.file import VERSION, DictionaryFile, new_hash_key
-from nextword.personal.lessons import Lesson
-from nextword.text.characters import encode, fold
-from nextword.text.tokenizer import tokenize
+from nextword.personal.file import VERSION, DictionaryFile, LockedError, new_hash_key
+from nextword.personal.recounting import Receipt, Removed, digest, erase_words, recount
+from nextword.personal.text_counts import TextCounts, context_tokens
+from nextword.text.characters import fold
 
-SIGHTINGS_NEEDED = 3
 MAX_ROWS = {"words": 50_000, "phrases": 200_000, "sightings": 20_000}
 
-# So short that any digest fits a great many words, even for someone who has the key.
-_DIGEST_BYTES = 3
-_VOTES_OF_THE_MODEL, _MOST_VOTES = 2, 5
+_REMEMBERED_REMOVALS = 64
 
 
 class Entry(NamedTuple):
@@ -34,46 +30,91 @@ class Changes(NamedTuple):
     """Whether to drop what was read before."""
     words: list[Entry]
     phrases: list[tuple[str, str, str, int]]
+    removed: tuple[Removed, ...] = ()
+    """To be dropped before the rows above are taken in."""
+
+
+class State(NamedTuple):
+    paused: bool
+    epoch: int
+    """It changes when the dictionary is wiped."""
+    revision: int
+    """It changes whenever the words do."""
+
+
+class Forgotten(NamedTuple):
+    """The rows that were erased, for `restore`."""
+
+    epoch: int
+    words: list[tuple[Any, ...]]
+    phrases: list[tuple[Any, ...]]
 
 
 class Dictionary:
     """Threads must take turns with it; processes need not."""
 
-    def __init__(self, path: PathLike | None) -> None:
-        self._file = DictionaryFile(path)
+    _removals: ClassVar[dict[tuple[str, int, int], tuple[int, Removed]]] = {}
+    """What this process took back, with the reset before it, by file, epoch and revision.
+
+    The file may keep no trace of that, so other processes must read everything again.
+    """
+
+    def __init__(self, path: PathLike | None, wait_seconds: float | None = None) -> None:
+        self._file = DictionaryFile(path, wait_seconds)
         self.may_have_changed = self._file.may_have_changed
         self._revision_read = -1
+        self._needs_scrub = False
 
     def close(self) -> None:
         self._file.close()
 
+    def state(self) -> State:
+        with self._file.reading() as database:
+            return _state(database)
+
     @property
     def paused(self) -> bool:
-        with self._file.reading() as database:
-            return _is_paused(database)
+        return self.state().paused
 
     @paused.setter
     def paused(self, paused: bool) -> None:
         with self._file.writing() as database:
             database.execute("UPDATE state SET paused = ?", [bool(paused)])
 
-    def learn(self, lesson: Lesson, trusted: Mapping[str, str]) -> None:
+    def learn(self, counts: TextCounts, trusted: Mapping[str, str]) -> None:
         """Count words and phrases. `trusted` spells the words that need no further sightings."""
         with self._file.writing() as database:
-            if _is_paused(database):
-                return
+            if not _state(database).paused:
+                recount(database, counts, Receipt(), trusted, _revise(database))
+                _keep_within_limits(database)
+
+    def relearn(
+        self, counts: TextCounts, earlier: Receipt, trusted: Mapping[str, str], epoch: int
+    ) -> Receipt:
+        """Put `counts` in place of earlier ones, even during a pause, but not after a wipe."""
+        if counts.phrases == earlier.counts.phrases and not counts.words_unlike(earlier.counts):
+            return earlier
+        with self._file.writing() as database:
+            if _state(database).epoch != epoch:
+                return earlier
+            [last_reset] = database.execute("SELECT reset_at FROM state").fetchone()
             revision = _revise(database)
-            kept = {
-                word
-                for word in lesson.counts
-                if _learn_word(database, lesson, word, trusted.get(word), revision)
-            }
-            database.executemany(
-                "INSERT INTO phrases VALUES (?, ?, ?, ?, ?) ON CONFLICT (earlier, previous, word) "
-                "DO UPDATE SET count = count + excluded.count, revision = excluded.revision",
-                [(*phrase, count, revision) for phrase, count in lesson.phrases(kept).items()],
-            )
+            receipt, removed = recount(database, counts, earlier, trusted, revision)
+            if any(removed):
+                database.execute("UPDATE state SET reset_at = revision")
+                self._needs_scrub = True
             _keep_within_limits(database)
+        if any(removed):
+            self._removals[self._file.name, epoch, revision] = last_reset, removed
+            for oldest in list(self._removals)[:-_REMEMBERED_REMOVALS]:
+                self._removals.pop(oldest, None)
+        return receipt
+
+    def scrub(self) -> None:
+        """Leave no byte in the file of what `relearn` has taken back."""
+        if self._needs_scrub:
+            self._file.scrub()
+            self._needs_scrub = False
 
     def add(self, word: str) -> None:
         """Offer a word from now on, spelled just so."""
@@ -96,16 +137,29 @@ class Dictionary:
             self._file.scrub()
         return lifted > 0
 
-    def forget(self, word: str) -> bool:
-        """Remove every trace of a word, a block too. Tell whether it was listed."""
-        folded = fold(checked_entry(word))
-        forms = [f"{tag}{folded}{ending}" for tag in ("", "#") for ending in ("", "'s")]
+    def forget(self, word: str) -> Forgotten | None:
+        """Remove every trace of an entry, a block too. Return None if it was not listed."""
+        entry = checked_entry(word)
+        forms = [f"{tag}{fold(entry)}{ending}" for tag in ("", "#") for ending in ("", "'s")]
         with self._file.writing() as database:
-            was_listed = _erase(database, forms) | _erase_phrase(database, tokenize(folded))
-            digests = [[_digest(database, form)] for form in forms]
+            words = _take_rows(database, "words", "word IN (?, ?, ?, ?)", forms)
+            phrases = erase_words(database, forms)
+            for condition, tokens in _phrases_through(context_tokens(entry)):
+                phrases += _take_rows(database, "phrases", condition, tokens)
+            digests = [[digest(database, form)] for form in forms]
             database.executemany("DELETE FROM sightings WHERE digest = ?", digests)
+            _revise(database, is_reset=True)
+            epoch = _state(database).epoch
         self._file.scrub()
-        return was_listed
+        return Forgotten(epoch, words, phrases) if words or phrases else None
+
+    def restore(self, forgotten: Forgotten) -> None:
+        """Undo `forget`, unless the dictionary was wiped since."""
+        with self._file.writing() as database:
+            if _state(database).epoch == forgotten.epoch:
+                database.executemany("REPLACE INTO words VALUES (?,?,?,?,?,?,?)", forgotten.words)
+                database.executemany("REPLACE INTO phrases VALUES (?,?,?,?,?)", forgotten.phrases)
+                _revise(database, is_reset=True)
 
     def wipe(self) -> None:
         with self._file.writing() as database:
@@ -132,15 +186,30 @@ class Dictionary:
         return json.dumps(contents, ensure_ascii=False, indent=1) + "\n"
 
     def changes(self) -> Changes:
-        """Return the rows that any process has written since the last call."""
-        with self._file.reading() as database:
-            revision, reset_at = database.execute("SELECT revision, reset_at FROM state").fetchone()
-            if revision == self._revision_read:
-                return Changes(False, [], [])
-            since = -1 if reset_at > self._revision_read else self._revision_read
-            changes = Changes(since < 0, _words(database, since), _phrases(database, since))
+        """Return the rows that any process has written since the last call.
+
+        While the file is locked there are none yet, so that suggestions go on.
+        """
+        try:
+            with self._file.reading() as database:
+                _, epoch, revision = _state(database)
+                if revision == self._revision_read:
+                    return Changes(False, [], [])
+                [reset_at] = database.execute("SELECT reset_at FROM state").fetchone()
+                removals: tuple[Removed, ...] = ()
+                while reset_at > self._revision_read and (
+                    known := self._removals.get((self._file.name, epoch, reset_at))
+                ):
+                    reset_at, removals = known[0], (*removals, known[1])
+                since = -1 if reset_at > self._revision_read else self._revision_read
+                rows = _words(database, since), _phrases(database, since)
+        except LockedError:
+            self._file.look_again()
+            if self._revision_read < 0:  # The blocks are unknown, so nothing is safe to offer.
+                raise
+            return Changes(False, [], [])
         self._revision_read = revision
-        return changes
+        return Changes(since < 0, *rows, removals)
 
     def _choose(self, word: str, assignments: str, *, is_added: bool) -> None:
         spelling = checked_entry(word)
@@ -152,8 +221,11 @@ class Dictionary:
             )
 
 
-def _is_paused(database: Connection) -> bool:
-    return bool(database.execute("SELECT paused FROM state").fetchone()[0])
+def _state(database: Connection) -> State:
+    paused, key, revision = database.execute(
+        "SELECT paused, hash_key, revision FROM state"
+    ).fetchone()
+    return State(bool(paused), hash(key), revision)
 
 
 def _revise(database: Connection, is_reset: bool = False) -> int:
@@ -180,67 +252,20 @@ def _phrases(database: Connection, since: int = -1) -> list[tuple[str, str, str,
     return database.execute(f"{query} WHERE revision > ?", [since]).fetchall()
 
 
-def _learn_word(
-    database: Connection, lesson: Lesson, word: str, usual: str | None, revision: int
-) -> bool:
-    """Count a word, and tell whether it is now stored readably."""
-    seen = lesson.counts[word]
-    row = database.execute(
-        "SELECT spelling, votes, count, added, blocked FROM words WHERE word = ?", [word]
-    ).fetchone()
-    if row is None and usual is None:
-        seen = _sight(database, word, seen, revision)
-        if seen < SIGHTINGS_NEEDED:
-            return False
-    first_row = (usual, _VOTES_OF_THE_MODEL) if usual else (lesson.written[word], 0)
-    spelling, votes, count, added, blocked = row or (*first_row, 0, False, False)
-    for written in [] if added else lesson.spellings[word]:
-        # Boyer and Moore's majority vote, which needs no table of the losing spellings.
-        spelling = spelling if votes else written
-        votes = min(votes + 1, _MOST_VOTES) if written == spelling else votes - 1
-    database.execute(
-        "REPLACE INTO words VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [word, spelling, votes, count + seen, added, blocked, revision],
-    )
-    return True
+def _take_rows(
+    database: Connection, table: str, condition: str, values: Sequence[str]
+) -> list[tuple[Any, ...]]:
+    rows = database.execute(f"SELECT * FROM {table} WHERE {condition}", values).fetchall()
+    database.execute(f"DELETE FROM {table} WHERE {condition}", values)
+    return rows
 
 
-def _sight(database: Connection, word: str, times: int, revision: int) -> int:
-    """Count a word without writing it down, and return its sightings so far."""
-    digest = _digest(database, word)
-    row = database.execute("SELECT count FROM sightings WHERE digest = ?", [digest]).fetchone()
-    total: int = times + (row[0] if row else 0)
-    if total < SIGHTINGS_NEEDED:
-        database.execute("REPLACE INTO sightings VALUES (?, ?, ?)", [digest, total, revision])
-    else:
-        database.execute("DELETE FROM sightings WHERE digest = ?", [digest])
-    return total
-
-
-def _digest(database: Connection, word: str) -> int:
-    [key] = database.execute("SELECT hash_key FROM state").fetchone()
-    return int.from_bytes(
-        hashlib.blake2b(encode(word), key=key, digest_size=_DIGEST_BYTES).digest()
-    )
-
-
-def _erase(database: Connection, words: Iterable[str]) -> bool:
-    listed = "(SELECT value FROM json_each(:words))"
-    values = {"words": json.dumps(list(words), ensure_ascii=False)}
-    mentions = " OR ".join(f"{column} IN {listed}" for column in ("earlier", "previous", "word"))
-    database.execute(f"DELETE FROM phrases WHERE {mentions}", values)
-    _revise(database, is_reset=True)
-    return database.execute(f"DELETE FROM words WHERE word IN {listed}", values).rowcount > 0
-
-
-def _erase_phrase(database: Connection, tokens: list[str]) -> bool:
-    """Erase the learned phrases that lead through two tokens or more, but not their words."""
+def _phrases_through(tokens: Sequence[str]) -> list[tuple[str, Sequence[str]]]:
+    """Return conditions, with their values, for the phrases that lead through several tokens."""
     if len(tokens) == 2:
-        found = "(previous, word) = (?1, ?2) OR (earlier, previous) = (?1, ?2)"
-        return database.execute(f"DELETE FROM phrases WHERE {found}", tokens).rowcount > 0
+        return [("(previous, word) = (?1, ?2) OR (earlier, previous) = (?1, ?2)", tokens)]
     triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
-    found = "(earlier, previous, word) = (?, ?, ?)"
-    return database.executemany(f"DELETE FROM phrases WHERE {found}", triples).rowcount > 0
+    return [("(earlier, previous, word) = (?, ?, ?)", triple) for triple in triples]
 
 
 def _keep_within_limits(database: Connection) -> None:
@@ -256,7 +281,7 @@ def _keep_within_limits(database: Connection) -> None:
         surplus = size - MAX_ROWS[table] * 9 // 10
         rarest = f"SELECT {key} FROM {table} WHERE {droppable} ORDER BY count, revision LIMIT ?"
         if table == "words":
-            _erase(database, [word for [word] in database.execute(rarest, [surplus])])
+            erase_words(database, [word for [word] in database.execute(rarest, [surplus])])
         else:
             database.execute(f"DELETE FROM {table} WHERE ({key}) IN ({rarest})", [surplus])
-            _revise(database, is_reset=True)
+        _revise(database, is_reset=True)

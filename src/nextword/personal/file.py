@@ -19,6 +19,7 @@ APPLICATION_ID = int.from_bytes(DICTIONARY_ID)
 WAIT_SECONDS = 20
 LAG_SECONDS = 0.1
 
+_IMPATIENT_SECONDS = 2.0
 _OWNER_ONLY = 0o600
 _CLOCK_GRAIN_NS = 2_000_000_000
 _SCHEMA = (
@@ -40,6 +41,10 @@ _SCHEMA = (
 )
 
 
+class LockedError(NextwordError):
+    """Another connection kept the file for longer than this one would wait."""
+
+
 def new_hash_key() -> bytes:
     return secrets.token_bytes(16)
 
@@ -50,18 +55,20 @@ class DictionaryFile:
     _last_write = object()
     """Replaced after each write by this process, to any dictionary."""
 
-    def __init__(self, path: PathLike | None) -> None:
+    def __init__(self, path: PathLike | None, wait_seconds: float | None = None) -> None:
         self.name = "The personal dictionary" if path is None else os.fspath(path)
         self._path = None if path is None else str(Path(path).expanduser().resolve())
         self._write_seen: object = None
         self._time_seen: int | None = None
         self._next_look = 0.0
+        self._wait_seconds = WAIT_SECONDS if wait_seconds is None else wait_seconds
+        self._patient_from: float | None = None
         with self._explaining():
             if self._path:
                 _create_privately(self._path)
             self._database = sqlite3.connect(
                 self._path or ":memory:",
-                timeout=WAIT_SECONDS,
+                timeout=self._wait_seconds,
                 isolation_level=None,
                 check_same_thread=False,
             )
@@ -77,14 +84,14 @@ class DictionaryFile:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         with self._explaining(), self._database:
-            self._database.execute("BEGIN")
+            self._begin("BEGIN")
             yield self._database
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         with self._explaining(), self._database:
             # Taking the lock first makes a second writer wait, where it would else fail.
-            self._database.execute("BEGIN IMMEDIATE")
+            self._begin("BEGIN IMMEDIATE")
             yield self._database
         # Another tool may have switched the file to a write-ahead log. Other processes notice a
         # write only once it has reached the file itself.
@@ -99,7 +106,7 @@ class DictionaryFile:
             # A write-ahead log, if there is one, keeps the old pages too.
             [(is_busy, *_)] = self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         if is_busy:
-            raise NextwordError(
+            raise LockedError(
                 f"Another program is reading {self.name}, so the old words are still in the file. "
                 "Close that program, and do this again."
             )
@@ -124,6 +131,19 @@ class DictionaryFile:
         # A second write within one tick of the file system's clock would leave the same time.
         self._time_seen = written if abs(time.time_ns() - written) > _CLOCK_GRAIN_NS else None
         return True
+
+    def look_again(self) -> None:
+        """Make the next `may_have_changed` true, since the change could not be read."""
+        self._write_seen = None
+
+    def _begin(self, statement: str) -> None:
+        # A lock that has just outlasted one wait is not waited for again by each key that follows.
+        if self._patient_from is not None:
+            if is_over := time.monotonic() >= self._patient_from:
+                self._patient_from = None
+            milliseconds = round(1000 * self._wait_seconds) if is_over else 0
+            self._database.execute(f"PRAGMA busy_timeout = {milliseconds}")
+        self._database.execute(statement)
 
     def _prepare(self) -> None:
         self._database.execute("PRAGMA secure_delete = ON")
@@ -186,9 +206,13 @@ class DictionaryFile:
             kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if kind == sqlite3.SQLITE_NOTADB:
                 raise self._foreign() from error
+            if kind == sqlite3.SQLITE_BUSY:
+                self._patient_from = time.monotonic() + _IMPATIENT_SECONDS
+                raise LockedError(
+                    f"Another program has locked {self.name}. Try again when it has finished."
+                ) from error
             advice = {
                 0: "Open a new session.",
-                sqlite3.SQLITE_BUSY: "Try again when the other program has finished with it.",
                 sqlite3.SQLITE_CORRUPT: "Restore it from a copy, or delete it to start afresh.",
                 sqlite3.SQLITE_FULL: "Free some space.",
             }.get(kind, "Check that it is a dictionary, and that you may write it and its folder.")

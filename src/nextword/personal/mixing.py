@@ -25,10 +25,9 @@ from nextword.candidates.typos.speller import Speller
 from nextword.personal.counts import Followers
 from nextword.personal.dictionary import Changes, Dictionary, Entry
 from nextword.personal.entries import CompoundEntries
-from nextword.personal.lessons import LINE_START, as_context
+from nextword.personal.text_counts import LINE_START, context_tokens
 from nextword.text.characters import fold
 from nextword.text.offensive import bare_word
-from nextword.text.tokenizer import tokenize
 
 
 class _Weight(NamedTuple):
@@ -101,7 +100,7 @@ class PersonalWords:
         self.revision = 0
         """Goes up with every change."""
         self._model_rates: dict[str, float] = {}
-        self._tokens_of = functools.lru_cache(_CACHE_SIZE)(_tokens_of)
+        self._tokens_of = functools.lru_cache(_CACHE_SIZE)(context_tokens)
         self._profile = functools.cache(self._compute_profile)
         self._prefix_totals = functools.lru_cache(_CACHE_SIZE)(self._compute_prefix_totals)
         self._clear()
@@ -206,9 +205,15 @@ class PersonalWords:
                 (entry.word for entry in changes.words if entry.added),
                 (entry.word for entry in changes.words if entry.blocked),
             )
-        elif not (changes.words or changes.phrases):
+        elif not (changes.words or changes.phrases or changes.removed):
             return
         self.revision += 1
+        for removed in changes.removed:
+            for word in removed.words:
+                self._entries.pop(word, None)
+                self._unigrams.drop(word)
+            for earlier, previous, word in removed.phrases:
+                self._after[_context(earlier, previous)].drop(word)
         changed = {fold(entry.word): entry for entry in changes.words}
         self._blocked.update(word for word, entry in changed.items() if entry.blocked)
         changed = {word: entry for word, entry in changed.items() if not self.is_blocked(word)}
@@ -219,8 +224,7 @@ class PersonalWords:
             self._unigrams.put(word, max(entry.count - _DISCOUNT, 0) ** _DAMPING + bonus)
         for earlier, previous, word, count in changes.phrases:
             if word in self._entries:
-                context = f"{earlier} {previous}" if earlier else previous
-                self._after[context].put(word, count - _DISCOUNT)
+                self._after[_context(earlier, previous)].put(word, count - _DISCOUNT)
         if self._entries and not self._model_rates:
             self._model_rates = self._speller.words_above(_LEAST_RATE)
         self._profile.cache_clear()
@@ -270,5 +274,5 @@ class PersonalWords:
         return contexts
 
 
-def _tokens_of(chunk: str) -> tuple[str, ...]:
-    return tuple(map(as_context, tokenize(chunk)))
+def _context(earlier: str, previous: str) -> str:
+    return f"{earlier} {previous}" if earlier else previous

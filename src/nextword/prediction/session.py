@@ -9,10 +9,11 @@ from nextword.errors import NextwordError
 from nextword.files import PathLike
 from nextword.personal.choices import Choices
 from nextword.personal.corrections import PersonalCorrections
-from nextword.personal.dictionary import Dictionary, Entry
-from nextword.personal.lessons import Lesson
+from nextword.personal.dictionary import Dictionary, Entry, Forgotten, State
 from nextword.personal.mixing import PersonalWords
+from nextword.personal.recounting import Receipt
 from nextword.personal.replacements import Replacements
+from nextword.personal.text_counts import TextCounts
 from nextword.prediction.passed import PassedWords
 from nextword.prediction.selection import Selection
 from nextword.prediction.stack import stack_sources
@@ -22,7 +23,7 @@ from nextword.text.characters import fold
 from nextword.text.strings import Strings
 from nextword.text.tokenizer import UNKNOWN, tokenize
 
-MAX_LESSON_CHARACTERS = 5_000_000
+MAX_LEARNED_CHARACTERS = 5_000_000
 
 
 class Session(Suggester):
@@ -53,12 +54,14 @@ class Session(Suggester):
         personal: PathLike | None = None,
         skip_passed: bool = False,
         replacements: Mapping[str, str] | PathLike | None = None,
+        *,
+        wait_seconds: float | None = None,
     ) -> None:
         self.skip_passed = skip_passed
         self._passed = PassedWords()
         self._replacements = None if replacements is None else Replacements(replacements)
         self._learns = personal is not None
-        self._dictionary = Dictionary(personal)
+        self._dictionary = Dictionary(personal, wait_seconds)
         self._personal = PersonalWords(self._dictionary, engine.speller)
         self._own_words = PersonalCorrections(self._personal, engine.speller)
         self._lock = self._personal.lock
@@ -103,16 +106,33 @@ class Session(Suggester):
 
     def learn(self, text: str) -> None:
         """Learn from finished text, unless there is no `personal` file or learning is paused."""
-        if len(checked_text(text)) > MAX_LESSON_CHARACTERS:
+        if len(checked_text(text)) > MAX_LEARNED_CHARACTERS:
             raise NextwordError(
-                f"At most {MAX_LESSON_CHARACTERS:,} characters can be learned at a time, "
+                f"At most {MAX_LEARNED_CHARACTERS:,} characters can be learned at a time, "
                 f"not {len(text):,}. Give the text in parts."
             )
         if self._learns:
-            lesson = Lesson(text)
-            trusted = self._trusted_spellings(list(lesson.counts))
+            counts = TextCounts(text)
+            trusted = self._trusted_spellings(list(counts.uses))
             with self._lock:
-                self._dictionary.learn(lesson, trusted)
+                self._dictionary.learn(counts, trusted)
+
+    def relearn(self, counts: TextCounts, earlier: Receipt, state: State) -> Receipt:
+        """Put a text's counts in place of its earlier ones. `editing.draft.Draft` calls this."""
+        if not self._learns:
+            return earlier
+        trusted = self._trusted_spellings(counts.words_unlike(earlier.counts))
+        with self._lock:
+            return self._dictionary.relearn(counts, earlier, trusted, state.epoch)
+
+    def scrub(self) -> None:
+        """Leave no byte in the file of what `relearn` has taken back."""
+        with self._lock:
+            self._dictionary.scrub()
+
+    def state(self) -> State:
+        with self._lock:
+            return self._dictionary.state()
 
     @property
     def paused(self) -> bool:
@@ -142,8 +162,16 @@ class Session(Suggester):
 
     def forget(self, word: str) -> bool:
         """Remove every trace of an entry, a block too. Tell whether it was listed."""
+        return self.cut(word) is not None
+
+    def cut(self, word: str) -> Forgotten | None:
+        """As `forget`, but return what was removed, so that it can be given to `restore`."""
         with self._lock:
             return self._dictionary.forget(word)
+
+    def restore(self, forgotten: Forgotten) -> None:
+        with self._lock:
+            self._dictionary.restore(forgotten)
 
     def wipe(self) -> None:
         """Forget everything."""

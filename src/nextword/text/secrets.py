@@ -106,8 +106,8 @@ def replace_spans(text: bytes, spans: list[tuple[int, int]], replacement: str) -
     return b"".join([*pieces, text[max(read, 0) :]]).decode("utf-8", "surrogatepass")
 
 
-def without_secrets(text: str, gap: str) -> str:
-    """Return one person's text with `gap` for its secrets, and for all that follows their names.
+def secret_spans(text: str) -> list[tuple[int, int]]:
+    """Return where one person's text, in UTF-8, has secrets, and all that follows their names.
 
     That is more than `find_secrets` finds, since no corpus is at hand to vouch for common words.
     """
@@ -117,7 +117,7 @@ def without_secrets(text: str, gap: str) -> str:
         start = size + len(encode(text[read : match.end(1)]))
         read, size = match.end(), start + len(encode(text[match.end(1) : match.end()]))
         spans.append((start, size))
-    return replace_spans(encoded, spans, f" {gap} ")
+    return spans
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """Calls from the page to its Shiny session: checked, and answered or refused in plain words."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -16,9 +17,10 @@ Sent = TypeVar("Sent", bound=Message)
 def answer_calls(
     session: Session, name: str, shape: type[Sent], handle: Callable[[Sent], Any]
 ) -> None:
-    def checked(message: object) -> Any:
+    async def checked(message: object) -> Any:
         try:
-            return handle(shape.model_validate(message))
+            answer = handle(shape.model_validate(message))
+            return await answer if inspect.isawaitable(answer) else answer
         except ValidationError as error:
             raise SafeException(describe_faults(error.errors())) from None
         except NextwordError as error:

@@ -1,25 +1,27 @@
 """One visitor's sessions: one for each model."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
 from nextword.errors import NextwordError
-from nextword.personal.lessons import open_announcement
+from nextword.personal.dictionary import Forgotten
+from nextword.prediction.predictor import Predictor
 from nextword.prediction.session import Session
 from nextword.web.limits import MAX_GUEST_BLOCKS
 from nextword.web.site import Site
 
-Action = Literal["add", "block", "forget"]
+Action = Literal["add", "block", "unblock", "forget", "restore"]
 
 
 class VisitorSessions:
-    def __init__(self, site: Site, personal: Path | None = None) -> None:
-        self._site, self._personal = site, personal
-        self.home = site.predictor().session(personal=personal)
+    def __init__(
+        self, site: Site, personal: Path | None = None, wait_seconds: float | None = None
+    ) -> None:
+        self._site, self._personal, self._wait_seconds = site, personal, wait_seconds
+        self.home = self._open(site.predictor())
         """The session through which the visitor's words are read and changed."""
         self._others: dict[str, Session] = {}
-        self._announcement = ""
+        self._forgotten: dict[str, Forgotten] = {}
 
     @property
     def is_owner(self) -> bool:
@@ -30,17 +32,10 @@ class VisitorSessions:
         if predictor is self._site.predictor():
             return self.home
         if model not in self._others:
-            session = self._others[model] = predictor.session(personal=self._personal)
+            session = self._others[model] = self._open(predictor)
             for entry in [] if self.is_owner else self.home.words():
                 session.block(entry.word)
         return self._others[model]
-
-    def learn(self, model: str, piece: str) -> None:
-        """The page sends its text in pieces, and one may name a secret that the next one holds."""
-        if self.is_owner:
-            text = self._announcement + piece
-            self._announcement = open_announcement(text)
-            self.session(model).learn(text)
 
     def change(self, action: Action, word: str) -> None:
         if not self.is_owner:
@@ -49,16 +44,22 @@ class VisitorSessions:
             if action == "block" and len(self.home.words()) >= MAX_GUEST_BLOCKS:
                 raise NextwordError(f"A visit can block {MAX_GUEST_BLOCKS} words. Unblock some.")
             self._close_others()  # With no file to share, they copy the blocks when they reopen.
-        changes: dict[Action, Callable[[str], object]] = {
-            "add": self.home.add,
-            "block": self.home.block,
-            "forget": self.home.forget,
-        }
-        changes[action](word)
+        if action == "forget":
+            forgotten = self.home.cut(word)
+            self._forgotten = {word: forgotten} if forgotten else {}
+        elif action == "restore":
+            if word not in self._forgotten:
+                raise NextwordError("Only the word that was forgotten last can be brought back.")
+            self.home.restore(self._forgotten.pop(word))
+        else:
+            getattr(self.home, action)(word)
 
     def close(self) -> None:
         self._close_others()
         self.home.close()
+
+    def _open(self, predictor: Predictor) -> Session:
+        return Session(predictor.engine, self._personal, wait_seconds=self._wait_seconds)
 
     def _close_others(self) -> None:
         while self._others:  # In turn behind any answer that is still being worked out.

@@ -1,95 +1,64 @@
-// The visitor's own words: blocking for everyone, and learning for the one who has the key.
+// The visitor's own words: blocking for everyone, and the whole list for the one who has the key.
 
-import { box, lastChange } from "./editor.js";
-import { byId, call, notify, onSession } from "./page.js";
+import { box } from "./editor.js";
+import { isOwner, obstacle } from "./learning.js";
+import { afterPause, byId, call, notify, onSession } from "./page.js";
 import { ask } from "./suggestions.js";
 
-const WORD_CHARACTER = /[\p{L}\p{M}\p{N}'’]/u;
-const ENDS_SENTENCE = /(?:[.!?…]["'”’)]*\s|\n)$/;
-const DONE = { add: "is added", block: "is blocked", forget: "is off your list" };
+const UNDO_MS = 15000;
+const DONE = { add: "added", block: "blocked", unblock: "unblocked", forget: "forgotten", restore: "back" };
+const OPPOSITES = { block: "unblock", unblock: "block", forget: "restore" };
 
 /** A guest's blocks live in the session, so a new session has to hear of them again. */
 const guestChanges = [];
-let isOwner = false;
-/** The text before this place was learned or passed over, so nothing is counted twice. */
-let learnedUpTo = 0;
-let previousText = "";
+onSession(() => isOwner() || guestChanges.forEach((message) => call("change_word", message)));
 
-/** The key comes after a `#`, which no server or log sees, and then leaves the address bar. */
-function identify() {
-  const key = new URLSearchParams(location.hash.slice(1)).get("key");
-  if (key) {
-    sessionStorage.setItem("key", key);
-    history.replaceState(null, "", location.pathname);
-  }
-  for (const message of guestChanges) call("change_word", message);
-  call("identify", { key: sessionStorage.getItem("key") ?? "" }, (answer) => {
-    if (isOwner && !answer.owner) notify("Learning is off. Open the link that the app printed.");
-    isOwner = answer.owner;
-    byId("paused").checked = answer.paused;
-    for (const part of document.querySelectorAll(".owner")) part.hidden = !isOwner;
-    for (const part of document.querySelectorAll(".guest")) part.hidden = isOwner;
-    // Enter presses the form's first submit button, even a hidden one.
-    byId("word-form").querySelector("[value=add]").type = isOwner ? "submit" : "button";
-  });
+function command(name, message, onDone, onRefusal = notify) {
+  if (obstacle()) return onRefusal(`That was not done. ${obstacle()}`);
+  call(name, message, onDone, onRefusal);
   ask();
 }
 
-function learn(text = box.value, end = text.length) {
-  let start = learnedUpTo;
-  // A word that has grown since is learned whole, not by its ending.
-  while (start > 0 && WORD_CHARACTER.test(text.charAt(start))) start -= 1;
-  if (isOwner && end > learnedUpTo) call("learn", { text: text.slice(start, end) });
-  learnedUpTo = Math.max(learnedUpTo, end);
-}
+const [changed, undo] = [byId("changed"), byId("undo-change")];
+const hideLater = afterPause(UNDO_MS, () => (changed.hidden = true));
 
-/** Pass over all the text that is in the box now. */
-function skip() {
-  learnedUpTo = box.value.length;
-}
-
-box.addEventListener("input", () => {
-  const { origin } = lastChange;
-  const startsOver = origin === "cleared" || origin === "example";
-  if (startsOver) learn(previousText);
-  const { value: text, selectionEnd: cursor } = box;
-  const growth = text.length - previousText.length;
-  const editStart = cursor - Math.max(0, growth);
-  if (editStart < learnedUpTo) learnedUpTo = Math.max(cursor, learnedUpTo + growth);
-  const isRestored = origin === "restored" || (origin === "history" && !previousText);
-  previousText = text;
-  if (isRestored || startsOver || origin === "pasted") skip(); // Pasted text is someone else's.
-  else if (origin !== "taken" && ENDS_SENTENCE.test(text.slice(Math.max(0, cursor - 8), cursor))) learn(text, cursor);
-});
-
-function change(action, word) {
-  call("change_word", { action, word }, () => {
-    notify(`“${word}” ${DONE[action]}.`);
-    if (!isOwner) guestChanges.push({ action, word });
-  });
-  ask();
+function change(action, word, onDone, onRefusal) {
+  const announce = () => {
+    if (!isOwner()) guestChanges.push({ action, word });
+    changed.hidden = false;
+    changed.firstChild.textContent = `“${word}” is ${DONE[action]}.`;
+    undo.hidden = !OPPOSITES[action];
+    undo.value = word;
+    undo.dataset.action = OPPOSITES[action];
+    hideLater();
+    onDone?.();
+  };
+  command("change_word", { action, word }, announce, onRefusal);
 }
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button[data-action]");
-  if (!button) return;
+  // By the second click of a double click, another word has moved under the pointer.
+  if (!button || event.detail > 1) return;
   change(button.dataset.action, button.value);
-  (button.closest("#words") ?? box).focus(); // The button is about to be redrawn.
+  (byId("panel-words").hidden ? box : byId("words")).focus({ preventScroll: true }); // The button goes.
 });
+
+function showRefusal(refusal) {
+  byId("refusal").textContent = refusal;
+  byId("refusal").hidden = !refusal;
+}
 
 byId("word-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  change(event.submitter.value, byId("word").value.trim());
-  byId("word").value = "";
-});
-
-byId("paused").addEventListener("change", () => {
-  skip();
-  call("pause", { paused: byId("paused").checked });
+  const field = byId("word");
+  const { value } = field;
+  showRefusal("");
+  change(event.submitter.value, value.trim(), () => field.value === value && (field.value = ""), showRefusal);
 });
 
 byId("export").addEventListener("click", () =>
-  call("export", {}, (text) => {
+  command("export", {}, (text) => {
     const href = URL.createObjectURL(new Blob([text]));
     Object.assign(document.createElement("a"), { href, download: "my-words.json" }).click();
     URL.revokeObjectURL(href);
@@ -97,13 +66,7 @@ byId("export").addEventListener("click", () =>
 );
 
 byId("wipe").addEventListener("click", () => {
-  if (!confirm("Wipe all your words, phrases and blocks? This cannot be undone.")) return;
-  skip();
-  call("wipe", {}, () => notify("Your words are wiped."));
-  ask();
+  if (!obstacle() && !confirm("Wipe all your words, phrases and blocks? This cannot be undone.")) return;
+  changed.hidden = true;
+  command("wipe", {}, () => notify("Your words are wiped."));
 });
-
-onSession(identify);
-byId("copy").addEventListener("click", () => learn());
-addEventListener("hashchange", () => isOwner || identify());
-addEventListener("pagehide", () => learn());

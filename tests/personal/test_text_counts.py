@@ -1,11 +1,12 @@
 import pytest
 
-from nextword.personal.lessons import Lesson
+from nextword.personal.text_counts import TextCounts
+
+ENGLAND = "🏴\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"
 
 
 def phrases(text):
-    lesson = Lesson(text)
-    return {" ".join(phrase).strip(): n for phrase, n in lesson.phrases(lesson.counts).items()}
+    return {" ".join(phrase).strip(): n for phrase, n in TextCounts(text).phrases.items()}
 
 
 def test_phrases_stay_within_a_line_and_hide_numbers_and_addresses():
@@ -48,5 +49,25 @@ def test_phrases_stay_within_a_line_and_hide_numbers_and_addresses():
 def test_secrets_are_left_out_and_join_no_neighbours(secret):
     text = f"use {secret}. Then rest"
     names = {"password", "pin", "passwort", "пароль"}
-    assert Lesson(text).counts.keys() - names == {"use", "then", "rest"}
+    assert TextCounts(text).uses.keys() - names == {"use", "then", "rest"}
     assert not any("use" in phrase and "then" in phrase for phrase in phrases(text))
+
+
+@pytest.mark.parametrize(
+    "emoji",
+    ["🙂", "👍🏽", "❤️", "👩🏽‍💻", "👨‍👩‍👧", "🏳️‍🌈", "🇫🇮", ENGLAND, "1️⃣"],
+)
+def test_an_emoji_is_one_word_as_written(emoji):
+    uses = TextCounts(f"yes{emoji}{emoji} © 2020 {emoji}🎉").uses
+    assert [[use.written for use in word] for word in uses.values()] == [
+        ["yes"],
+        [emoji, emoji],
+        ["🎉"],
+    ]
+
+
+def test_only_wholly_typed_words_count_and_the_rest_is_context():
+    text = "é password: velvet. red fox runs far"
+    counts = TextCounts(text, typed=[(12, 25), (26, len(text))])
+    assert list(counts.uses) == ["red", "runs", "far"]
+    assert not any("fox" in phrase or "velvet" in phrase for phrase in counts.phrases)

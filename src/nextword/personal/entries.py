@@ -26,7 +26,7 @@ _OPENING = re.compile(r"(?<![\w'’])\S|[^\w\s]")
 _ENDS_SENTENCE = re.compile(r"[.!?…] +\Z")
 _LEAST_LETTERS = 3
 """Fewer say too little, so the entry then competes as any added word does."""
-_LEAST_SHARE, _SHARE_PER_CHARACTER, _MOST_SHARE = 0.25, 0.05, 0.9
+_LEAST_SHARE, _SHARE_PER_CHARACTER, _MOST_SHARE = 0.25, 0.08, 0.9
 """What begun entries get of the probability. A quarter is always among the best three."""
 
 

@@ -81,7 +81,7 @@ def test_a_locked_file_holds_up_no_key_and_loses_no_word(owner, files):
     with closing(sqlite3.connect(files / "me.db")) as other:
         other.execute("BEGIN EXCLUSIVE")
         owner.type("red cake. the ca")
-        assert owner.words[0] == "cat"
+        assert set(owner.words) == {"cat", "car", "cake"}
         expect(sign).to_contain_text("locked")
         owner.page.locator("#paused").evaluate("(box) => box.click()")
         expect(owner.page.locator("#paused")).not_to_be_checked()

@@ -1,12 +1,13 @@
 """Which words may be offered, and after which others."""
 
 from collections.abc import Set
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nextword.candidates.user_lists import Listed, read_entries
 from nextword.kernels import inner_kernel, kernel
+from nextword.model.model import Model
 from nextword.model.search import Flags
 from nextword.model.vocabulary import Vocabulary
 from nextword.text.characters import LOWER, Bytes, character_at, fold
@@ -36,7 +37,7 @@ class WordFilter:
 
     `offerable`, `permits` and `passes` tell what may be offered somewhere, as `Dick` may after
     `Moby`. `allows_after` has the last word on each suggestion. `flagged` are the folded words
-    that are offensive by the model's own account.
+    that are offensive by the model's own account. With `numbers`, those and web addresses pass.
     """
 
     def __init__(
@@ -44,10 +45,12 @@ class WordFilter:
         language: str,
         flagged: Set[str] = frozenset(),
         *,
+        numbers: bool = False,
         allow_offensive: bool = False,
         block: Listed = (),
         allow: Listed = (),
     ) -> None:
+        self._numbers = numbers
         self.withholds_offensive = not allow_offensive
         self._language, self._flagged = language, frozenset(flagged)
         self._blocked, self._blocked_phrases = _words_and_phrases(block)
@@ -56,13 +59,20 @@ class WordFilter:
         self._excused = allowed_phrases, harmless_phrases(language)
         self._doubts: dict[str, tuple[_Part, ...]] = {}
 
+    @staticmethod
+    def of(model: Model, **lists: Any) -> "WordFilter":
+        """Return the filter for a model. The keywords are those of `nextword.load`."""
+        return WordFilter(model.language, model.offensive, numbers=model.is_for_queries, **lists)
+
     def permits(self, word: str) -> bool:
         folded = fold(word)
-        return "\n" not in word and bool(are_words(Strings.of([folded]))[0] and self.passes(folded))
+        return "\n" not in word and bool(
+            self._are_words(Strings.of([folded]))[0] and self.passes(folded)
+        )
 
     def offerable(self, vocabulary: Vocabulary) -> Flags:
         """Return `permits` for every word of a vocabulary."""
-        flags = are_words(vocabulary.words)
+        flags = self._are_words(vocabulary.words)
         if self.withholds_offensive:
             offensive = np.flatnonzero(self._are_offensive(vocabulary))
             words = vocabulary.words.take(offensive).tolist()
@@ -123,6 +133,15 @@ class WordFilter:
             for part, *verdicts in parts
         )
         return parts if is_doubtful else ()
+
+    def _are_words(self, tokens: Strings) -> Flags:
+        flags = are_words(tokens)
+        if self._numbers:
+            others = np.flatnonzero(~flags)
+            flags[others] = [
+                one[:1].isalnum() and " " not in one for one in tokens.take(others).tolist()
+            ]
+        return flags
 
     def _are_offensive(self, vocabulary: Vocabulary) -> Flags:
         flags = are_offensive(vocabulary.words, self._language)

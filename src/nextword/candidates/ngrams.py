@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.candidates.cursor import Cursor
+from nextword.candidates.query_reader import QueryReader
 from nextword.candidates.reader import Reader
 from nextword.candidates.source import Candidate, CandidateSource
 from nextword.kernels import kernel, pinned
@@ -26,7 +27,8 @@ class NgramSource(CandidateSource):
     is_slow = False
 
     def __init__(self, model: Model, offerable: Flags) -> None:
-        self._model, self.reader = model, Reader(model)
+        self._model = model
+        self.reader = QueryReader(model) if model.is_for_queries else Reader(model)
         self.allowed = AllowedWords.of(model.trie, offerable)
         self._best = pinned(_best)
         self._spellings: dict[int, str] = {}

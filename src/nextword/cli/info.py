@@ -50,6 +50,10 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
     if "max_size" in model:
         by_count = f"{facts['Pruning']}, then " if any(model["prune"]) else ""
         facts["Pruning"] = f"{by_count}by entropy to fit {model['max_size']:,} bytes"
+    if queries := model.get("queries"):
+        facts["Queries"] = "{kept:,} whole; {left_out:,} rare or personal left out".format(
+            **queries
+        )
     if tried := model.get("ranker"):
         hits, without = (tried[key] / tried["tried_on"] for key in ("hits", "hits_without"))
         facts["Ranker"] = f"{hits:.1%} of trial keystrokes hit, against {without:.1%} without it"

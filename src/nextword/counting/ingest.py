@@ -13,6 +13,7 @@ from nextword.corpus import Corpus, Source
 from nextword.corpus.blocks import Block
 from nextword.counting.file import CountFile
 from nextword.counting.holdout import split_block
+from nextword.counting.queries import without_details
 from nextword.counting.shards import BYTES_TO_TOKENIZE, Shard, tokenize_block
 from nextword.counting.weights import as_word_list, scale_down
 from nextword.errors import NextwordError
@@ -74,10 +75,17 @@ def ingest(
     count_files: Sequence[CountFile] = (),
     holdout: float = 0.0,
     seed: int = 0,
+    *,
+    queries: bool = False,
 ) -> TokenizedText:
     """Return the shards of the count files, followed by one for each block of the text."""
+    if queries and count_files:
+        raise NextwordError(
+            f"{count_files[0].name} has no numbers, which --queries needs. Train on the log, or "
+            "on a table of its queries and their counts."
+        )
     text = TokenizedText(corpus, [s for file in count_files for s in file.shards(workspace.store)])
-    job = partial(_tokenize, holdout=holdout, seed=seed, store=workspace.store)
+    job = partial(_tokenize, holdout=holdout, seed=seed, queries=queries, store=workspace.store)
     parts: Iterable[_TokenizedBlock]
     if workspace.is_remote:
         groups = workspace.distribute(partial(_read, job), _groups(corpus.sources), lambda _: 0)
@@ -171,9 +179,13 @@ def _read(
     return blocks
 
 
-def _tokenize(block: Block, holdout: float, seed: int, store: Store) -> _TokenizedBlock:
+def _tokenize(
+    block: Block, holdout: float, seed: int, queries: bool, store: Store
+) -> _TokenizedBlock:
+    if queries:  # Even a query of one word is a whole line.
+        block = Block(without_details(block.text), block.counts)
     kept, held_out = split_block(block, holdout, seed)
-    shard = tokenize_block(kept.text, kept.counts)
+    shard = tokenize_block(kept.text, kept.counts, queries=queries)
     shards = [shard.kept_in(store)] if shard.lines else []
     stored = store.keep(np.frombuffer(held_out.text, np.uint8)) if held_out.text else []
     return _TokenizedBlock(shards, block.is_word_list, stored, len(block.text), Counter())

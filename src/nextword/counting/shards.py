@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.corpus.blocks import Block, Counts
+from nextword.counting.queries import long_numbers
 from nextword.counting.spread import (
     COLUMNS,
     DOTTED,
@@ -30,7 +31,9 @@ from nextword.text.tokenizer import (
     LOST_STOP,
     MARKERS,
     NO_TOKEN,
+    NUMBER,
     PUNCTUATION,
+    URL,
     WORD,
     next_token,
     token_spans,
@@ -105,10 +108,13 @@ class Shard:
         return replace(self, tokens=store.keep(self.tokens[:][keep])[0], weights=weights)
 
 
-def tokenize_block(block: bytes, counts: Counts | None = None) -> Shard:
-    """Tokenize whole lines of UTF-8, with their counts. Lines without tokens leave no trace."""
+def tokenize_block(block: bytes, counts: Counts | None = None, *, queries: bool = False) -> Shard:
+    """Tokenize whole lines of UTF-8, with their counts. Lines without tokens leave no trace.
+
+    In `queries`, numbers and web addresses are words, and no markers.
+    """
     text = np.concatenate((_MARKERS.text, np.frombuffer(block, np.uint8)))
-    starts, stops, places, flags, words = _split(text, _MARKERS.offsets)
+    starts, stops, places, flags, words = _split(text, _MARKERS.offsets, queries)
     forms, tokens = number_spans(text, starts, stops)
     tokens, flags, places, stops = (one[len(MARKERS) :] for one in (tokens, flags, places, stops))
     weights = Block(block, counts).counts_at(places)
@@ -117,15 +123,20 @@ def tokenize_block(block: bytes, counts: Counts | None = None) -> Shard:
         is_word = (kinds != END) & (kinds != PUNCTUATION)
         words = int(weights[places.searchsorted(word_starts[is_word])].sum(dtype=float))
     amounts = np.empty(0, np.int64) if weights is None else weights
+    secrets = find_secrets(block)
+    if queries:
+        secrets = np.concatenate((secrets, long_numbers(block)))
     uses = np.zeros((forms.size, COLUMNS), np.int64)
-    record_spread(uses, forms, tokens, amounts, places, find_secrets(block))
+    record_spread(uses, forms, tokens, amounts, places, secrets)
     _count_dots(text, stops, tokens, amounts, flags, uses)
     _count_and_flag(tokens, amounts, flags, uses)
     return Shard(forms.text, tokens, uses, words, int(uses[END, WITHOUT_CASE]), weights=weights)
 
 
 @kernel
-def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Ids, Ids, int]:
+def _split(
+    text: Bytes, markers: Positions, queries: bool
+) -> tuple[Positions, Positions, Ids, Ids, int]:
     """Return the span of each token's form, its place in the block, its flags, and the words."""
     # Allocating a token per byte costs nothing: pages that are never touched take no memory.
     starts, stops = np.empty(len(text), np.int64), np.empty(len(text), np.int64)
@@ -137,8 +148,9 @@ def _split(text: Bytes, markers: Positions) -> tuple[Positions, Positions, Ids, 
     kind, start, stop, at = next_token(text, line_start)
     while kind != NO_TOKEN:
         if kind != END or count > line_first:
-            starts[count] = start if kind >= WORD else markers[kind]
-            stops[count] = stop if kind >= WORD else markers[kind + 1] - 1
+            is_own = kind >= WORD or (queries and kind in (NUMBER, URL))
+            starts[count] = start if is_own else markers[kind]
+            stops[count] = stop if is_own else markers[kind + 1] - 1
             places[count] = start - markers[-1]
             shows_case = inside_sentence and kind == WORD and text[start - 1] != _LOST_STOP
             flags[count] = shows_case * SHOWS_CASE | (text[start - 1] > _SPACE) * IS_ATTACHED

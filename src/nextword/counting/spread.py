@@ -71,10 +71,10 @@ def add_uses(totals: Uses, rows: Ids, amounts: Uses) -> None:
         totals[row, MARKS] |= amounts[index, MARKS]
 
 
-def are_secret(uses: Uses) -> NDArray[np.bool_]:
+def are_secret(uses: Uses, min_code_lines: int) -> NDArray[np.bool_]:
     marks = uses[:, MARKS]
     is_narrow = np.bitwise_count(marks & _WAS_CODE - 1) < MIN_DISTINCT_LINES
-    is_rare_code = (marks & _WAS_CODE > 0) & (uses[:, CODE_LINES] < MIN_CODE_LINES)
+    is_rare_code = (marks & _WAS_CODE > 0) & (uses[:, CODE_LINES] < min_code_lines)
     return is_narrow & (is_rare_code | (marks & _WAS_SECRET > 0))
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from nextword.counting.abbreviations import are_abbreviations
 from nextword.counting.capitals import join_capitals
 from nextword.counting.shards import FORM_MASK, Shard
-from nextword.counting.spread import COLUMNS, Uses, add_uses, are_secret, count_uses
+from nextword.counting.spread import COLUMNS, MIN_CODE_LINES, Uses, add_uses, are_secret, count_uses
 from nextword.errors import NextwordError
 from nextword.execution.storage import Stored
 from nextword.execution.workspace import Workspace
@@ -35,6 +35,7 @@ class VocabularyLimits:
     min_count: int = 1
     size: int | None = None
     coverage: float = 1.0
+    min_code_lines: int = MIN_CODE_LINES
     keep_secrets: bool = False
     """For counts that are not yet a model, where more text may show that a word is common."""
 
@@ -121,7 +122,7 @@ def number_words(
     words, word_of_form = forms.convert(fold).distinct()
     if not limits.keep_secrets:  # More text may yet show that such a form is a word of its own.
         word_of_form = join_capitals(forms, words, word_of_form)
-    counts, is_secret, is_abbreviation = _add_up_forms(word_of_form, uses, words)
+    counts, is_secret, is_abbreviation = _add_up_forms(word_of_form, uses, words, limits)
     kept = _choose(words, counts, ~is_secret | limits.keep_secrets, limits)
     new_ids = np.full(words.size, UNKNOWN, np.uint32)
     new_ids[kept] = np.arange(len(kept))
@@ -146,12 +147,13 @@ def number_words(
 
 
 def _add_up_forms(
-    word_of_form: Ids, uses: Uses, words: Strings
+    word_of_form: Ids, uses: Uses, words: Strings, limits: VocabularyLimits
 ) -> tuple[NDArray[np.int64], Flags, Flags]:
     """Return each word's count, whether it is a secret, and whether it is an abbreviation."""
     totals = np.zeros((words.size, COLUMNS), np.int64)
     add_uses(totals, word_of_form, uses)
-    return count_uses(totals), are_secret(totals), are_abbreviations(words, totals)
+    is_secret = are_secret(totals, limits.min_code_lines)
+    return count_uses(totals), is_secret, are_abbreviations(words, totals)
 
 
 def _choose(

@@ -15,7 +15,8 @@ from nextword.text.tokenizer import END, START, UNKNOWN
 
 def token_ids(model: Model, block: bytes) -> Ids:
     """Return the model's ids for the tokens of whole lines, with `END` after each line."""
-    shard = tokenize_block(model.cleaner.clean(block) if model.cleaner else block)
+    cleaned = model.cleaner.clean(block) if model.cleaner else block
+    shard = tokenize_block(cleaned, queries=model.is_for_queries)
     return model.vocabulary.ids(shard.forms.convert(fold))[shard.tokens[:] & FORM_MASK]
 
 

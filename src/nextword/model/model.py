@@ -25,6 +25,7 @@ class Model:
         self.trie = open_trie(file, len(self.vocabulary))
         with file.reading():
             self.language = str(self.settings["language"])
+        self.is_for_queries = "queries" in self.settings
         self.offensive = open_offensive(file)
         self.cleaner = open_cleaner(file, self.language, self.vocabulary.abbreviations)
 

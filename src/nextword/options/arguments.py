@@ -23,6 +23,8 @@ class CorpusArguments(CleaningOptions, ReadingOptions):
 @dataclass(frozen=True)
 class TrainArguments(ResourceOptions, CorpusArguments, ModelOptions):
     output: Annotated[PathLike, _output("model file")]
+    _: KW_ONLY
+    queries: Annotated[bool, Help("The lines are searches: make a model for a search box.")] = False
 
 
 @dataclass(frozen=True)

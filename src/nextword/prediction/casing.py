@@ -21,6 +21,8 @@ _JOINERS = "\u200c\u200d"
 def casing_at(cursor: Cursor, model: Model) -> Callable[[str], str]:
     """Return the function that takes a word's usual spelling to its spelling here."""
     before, typed, rules = cursor.before, cursor.typed, model.case_rules
+    if model.is_for_queries:  # A query is no sentence.
+        return lambda word: _as_typed(word, typed, rules)
     if typed.islower():
         if before[-2:-1].isalpha() or not _follows_sentence(before, model):
             return str

@@ -33,7 +33,7 @@ class Predictor(Suggester):
         typos: bool = True,
         neural: bool | PathLike = False,
     ) -> None:
-        word_filter = word_filter or WordFilter(model.language, model.offensive)
+        word_filter = word_filter or WordFilter.of(model)
         super().__init__(Engine(model, word_filter, typos, neural), Selection(word_filter))
 
     def __repr__(self) -> str:
@@ -100,7 +100,5 @@ def load(
     'en'
     """
     model = Model.open(STARTER_MODEL if path is None else path)
-    word_filter = WordFilter(
-        model.language, model.offensive, allow_offensive=allow_offensive, block=block, allow=allow
-    )
+    word_filter = WordFilter.of(model, allow_offensive=allow_offensive, block=block, allow=allow)
     return Predictor(model, word_filter, typos=typos, neural=neural)

@@ -17,6 +17,7 @@ from nextword.model.pages import DamagedModelError
 from nextword.prediction.casing import casing_at
 from nextword.prediction.letters import LISTED_WORDS, Letters
 from nextword.prediction.phrases import FIRST_WORDS, best_phrases
+from nextword.prediction.queries import QueryCompletions
 from nextword.prediction.selection import Selection
 from nextword.prediction.stack import stack_sources
 from nextword.prediction.suggestion import Suggestion
@@ -68,12 +69,18 @@ class Suggester:
     def phrases(self, text: str, k: int = 3) -> list[Suggestion]:
         """Return the best `k` runs of two to five words for a cursor at the end of `text`.
 
+        A model of queries gives the rest of whole queries, the most searched first.
+
         >>> predictor.phrases("I am looking forw")[0].word
         'forward to'
         """
         count, quick, ngrams = checked_k(k), self.without_neural(), self.engine.ngrams
         skipped = max(len(checked_text(text)) - WINDOW - 1, 0)
         recent = text[skipped:]
+        if self.model.is_for_queries:
+            completions = self.engine.shared(QueryCompletions)
+            whole = completions.best(recent, count, quick.look_ahead, self.selection.allows)
+            return [query._replace(start=query.start + skipped) for query in whole]
         firsts = self.look_ahead(recent, max(count, FIRST_WORDS))
         found = best_phrases(
             quick.look_ahead,

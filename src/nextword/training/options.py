@@ -1,11 +1,12 @@
 """Checking a model's options, and the defaults that depend on the size of the corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Real
 
 from nextword.counting.holdout import check_holdout
+from nextword.counting.queries import MIN_CODE_SEARCHES
 from nextword.counting.vocabulary import VocabularyLimits
 from nextword.errors import NextwordError
 from nextword.files import parse_size
@@ -24,6 +25,7 @@ LARGE_CORPUS_WORDS = 3_000_000
 @dataclass(frozen=True, kw_only=True)
 class Options(ModelOptions):
     seed: int = ReadingOptions.seed
+    queries: bool = False
     reserved_bytes: int = 0
     """The part of `max_size` that stages after the n-grams will fill. `build_model` sets it."""
 
@@ -39,6 +41,8 @@ class Options(ModelOptions):
         check_holdout(self.holdout)
         if not (isinstance(self.effort, Real) and 0 < self.effort <= 1000):
             raise NextwordError(f"--effort takes a number such as 0.5 or 2, not {self.effort!r}.")
+        if self.queries and self.deep:
+            raise NextwordError("--deep learns from sentences. Leave it out with --queries.")
         if self.deep:
             require_pytorch()
         elif self.effort != 1:
@@ -72,7 +76,9 @@ class Options(ModelOptions):
 
     def thresholds(self, corpus_words: int) -> tuple[int, ...]:
         """Return a pruning threshold for each order."""
-        if self.prune is None:
+        if self.prune is None and self.queries:
+            given = [1]  # What was searched only once may well be personal.
+        elif self.prune is None:
             # If the file is large for the text (4 bytes a word), entropy pruning also gets the
             # n-grams seen once to choose from. Past 30M words they would take too much memory.
             is_large_file = 4 * corpus_words <= min(self.max_bytes or 0, 40 * LARGE_CORPUS_WORDS)
@@ -83,7 +89,8 @@ class Options(ModelOptions):
 
     def vocabulary_limits(self, corpus_words: int) -> VocabularyLimits:
         min_count = max(self.min_count, self.thresholds(corpus_words)[0] + 1)
-        return VocabularyLimits(min_count, self.vocabulary_size, self.coverage)
+        limits = VocabularyLimits(min_count, self.vocabulary_size, self.coverage)
+        return replace(limits, min_code_lines=MIN_CODE_SEARCHES) if self.queries else limits
 
 
 def _parse_thresholds(prune: int | str | Sequence[int]) -> list[int]:

@@ -22,6 +22,7 @@ from nextword.training.counted import count_text
 from nextword.training.estimation import estimate
 from nextword.training.holdout import sample_holdout, score_holdout
 from nextword.training.options import Options
+from nextword.training.queries import build_query_model
 from nextword.training.ranker.fitting import fit_ranker
 from nextword.training.ranker.plan import RankerPlan
 from nextword.training.vocabulary import choose_vocabulary
@@ -68,7 +69,9 @@ def run_training(arguments: TrainArguments) -> Outcome:
         refuse_whole_corpus_cleaning(Cleaning.of(arguments), "--cluster")
     corpus, count_files = open_text_and_counts(arguments, Output(path, Kind.MODEL), options.holdout)
     with resources.open_workspace(path) as workspace:
-        text = ingest(corpus, workspace, count_files, options.holdout, options.seed)
+        text = ingest(
+            corpus, workspace, count_files, options.holdout, options.seed, queries=options.queries
+        )
         contents = build_model(text, options, workspace)
         workspace.progress("Writing", 0)
         model = contents.write(path, workspace)
@@ -82,6 +85,8 @@ def build_model(
     text: TokenizedText, options: Options, workspace: Workspace, ranker: RankerPlan | None = None
 ) -> ModelContents:
     """Call the stages in order. One that follows the n-grams adds its bytes to those reserved."""
+    if options.queries:
+        return build_query_model(text, options, workspace)
     ranker = ranker or RankerPlan.choose(text.written_words, options)
     options = replace(options, reserved_bytes=ranker.bytes)
 

@@ -85,7 +85,7 @@ def set_aside(
 
     # A word that occurs only in the lines set aside must be unknown, as it would be in new text.
     tokens = token_ids(model, "".join(f"{line}\n" for line in lines).encode())
-    offerable = WordFilter(model.language, model.offensive).offerable(model.vocabulary)
+    offerable = WordFilter.of(model).offerable(model.vocabulary)
     offerable &= vocabulary.counts > np.bincount(tokens, minlength=len(model.vocabulary))
     inputs = FeatureInputs.of(model, AllowedWords.of(model.trie, offerable))
     return SetAside(lines, tokens, rest, model, inputs, vocabulary.counts)

@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from nextword.candidates.filtering import WordFilter
 from nextword.files import replacing
+from nextword.text.offensive import is_offensive
 from nextword.text.tokenizer import tokenize
 from starter.build import GENERATED
 
@@ -90,12 +90,11 @@ def _runs(line: str, length: int) -> set[int]:
 
 
 def without_offensive(lines: Iterable[str]) -> Iterator[str]:
-    strict, lenient = WordFilter("en"), WordFilter("en", allow_offensive=True)
     verdicts: dict[str, bool] = {}
     for line in lines:
         tokens = tokenize(line)
         for token in set(tokens).difference(verdicts):
-            verdicts[token] = strict.permits(token) == lenient.permits(token)
+            verdicts[token] = not is_offensive(token, "en")
         if all(map(verdicts.get, tokens)):
             yield line
 

@@ -1,12 +1,13 @@
 """Loading a model, and the object that users ask for words."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from nextword.candidates.engine import Engine
 from nextword.candidates.filtering import WordFilter
+from nextword.candidates.user_lists import Listed
 from nextword.file_kinds import Kind
 from nextword.files import PathLike
 from nextword.model.file import write_file
@@ -86,15 +87,15 @@ def load(
     neural: bool | PathLike = False,
     typos: bool = True,
     allow_offensive: bool = False,
-    block: Iterable[str] = (),
-    allow: Iterable[str] = (),
+    block: Listed = (),
+    allow: Listed = (),
 ) -> Predictor:
     """Open a model file, or without a path the English starter model.
 
     `neural` mixes in a pretrained model: True for the default, else a hub name or a folder.
     Without `typos`, every word is taken as it is spelled, so the best k are the model's own.
-    Words in `block` are never offered. Offensive words are offered only if they are in `allow`,
-    or with `allow_offensive`.
+    Words and phrases in `block`, a list or a file, are never offered. Offensive ones are offered
+    only if they are in `allow`, or with `allow_offensive`.
 
     >>> nextword.load().model.language
     'en'

@@ -21,7 +21,7 @@ from nextword.training.ranker.network import Trial, fit_network, try_network
 from nextword.training.ranker.plan import RankerPlan
 from nextword.training.ranker.vectors import learn_vectors
 
-_STAGE = "Fitting the ranker"
+_STAGE, _DEEP_STAGE = "Fitting the ranker", "Weighing the deep model"
 _JOBS, _TRIAL_EVERY = MIN_LINES, 6
 _MIN_RIGHT_EXAMPLES = 300
 _FITTING_BYTES, _JOB_BYTES = 150_000_000, 60_000_000
@@ -78,9 +78,10 @@ def _fit(
     aside: SetAside, scorer: LineScorer, own: ModelContents, seed: int, workspace: Workspace
 ) -> _Fitted:
     """Fit the network for a scorer, whose part of the model file is `own`, and try it."""
+    stage = _DEEP_STAGE if "deep" in own.settings else _STAGE
 
     def examples(job: int) -> Examples:
-        workspace.progress(_STAGE, job / _JOBS / 2)
+        workspace.progress(stage, job / _JOBS / 2)
         thin = job % _TRIAL_EVERY > 0
         made = make_examples(aside.lines[job::_JOBS], aside.model, scorer, [seed, job], thin=thin)
         return made._replace(features=workspace.scratch.keep(made.features[:])[0])
@@ -96,7 +97,7 @@ def _fit(
         raise NoRankerError("the lines set aside gave too few examples")
     network = fit_network(parts, seed)
     trial = try_network(network, for_trial)
-    workspace.progress(_STAGE, 1)
+    workspace.progress(stage, 1)
     facts: dict[str, Any] = {"hits_without": trial.plain_hits, "hits": trial.ranked_hits}
     facts["tried_on"] = sum(int(part.shortlists.max(initial=-1)) + 1 for part in for_trial)
     return _Fitted(own | ModelContents({"ranker": facts}, network.arrays), trial)

@@ -26,7 +26,7 @@ from nextword.candidates.ranker.features import (
     style_at,
 )
 from nextword.candidates.ranker.vectors import assign_rows
-from nextword.kernels import inner_kernel, kernel, vector_kernel
+from nextword.kernels import inner_kernel, kernel, pinned, vector_kernel
 from nextword.model.mass import LN_10
 from nextword.model.tables import Floats
 from nextword.model.vocabulary import Vocabulary
@@ -58,10 +58,11 @@ class DeepScorer:
         biases[np.flatnonzero(~inputs.allowed.offerable[frequent])] = _NEVER
         self._outputs = _Outputs(lstm.vectors._replace(biases=biases), frequent, rows, log_shares)
         self._states = States(lstm, rows)
+        self._shortlist = pinned(_shortlist)
 
     def shortlist(self, cursor: Cursor, count: int) -> Shortlist:
         state, span = self._states.after(cursor.history), (cursor.first_id, cursor.end_id)
-        return _shortlist(
+        return self._shortlist(
             self.inputs, self._outputs, state, cursor.history, *span, style_at(cursor), count
         )
 

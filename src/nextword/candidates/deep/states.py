@@ -6,7 +6,7 @@ A state is a function of the cursor's history alone, so remembering changes no a
 import numpy as np
 
 from nextword.candidates.deep.lstm import Lstm, Rows, advance
-from nextword.kernels import kernel
+from nextword.kernels import kernel, pinned
 from nextword.model.tables import Floats
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import START
@@ -23,12 +23,13 @@ class States:
     def __init__(self, lstm: Lstm, row_of_word: Rows) -> None:
         self._lstm, self._row_of_word = lstm, row_of_word
         self._first = lstm.first_state()
+        self._rows_to_read = pinned(_rows_to_read)
         # Hashes are the keys, so no text is kept.
         self._recent: dict[int, Floats] = {}
         self._older: dict[int, Floats] = {}
 
     def after(self, history: Ids) -> Floats:
-        rows = _rows_to_read(self._row_of_word, history)
+        rows = self._rows_to_read(self._row_of_word, history)
         key = hash(rows.tobytes())
         state = self._recent.get(key)
         if state is None:

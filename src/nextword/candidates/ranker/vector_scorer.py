@@ -47,6 +47,7 @@ class VectorScorer:
         self.arrays = {f"ranker.{name}": array for name, array in zip(_TYPES, arrays, strict=True)}
         rows = assign_rows(vocabulary.words, vocabulary.shapes, frequent, len(codes))
         self._vectors, self._frequent_count = Vectors(rows, codes, scales), len(frequent)
+        self._shortlist = pinned(_shortlist)
 
     @staticmethod
     def open(inputs: FeatureInputs, vocabulary: Vocabulary, file: ModelFile) -> "VectorScorer":
@@ -61,7 +62,7 @@ class VectorScorer:
         return VectorScorer(inputs, vocabulary, frequent, codes, scales)
 
     def shortlist(self, cursor: Cursor, count: int) -> Shortlist:
-        return _shortlist(
+        return self._shortlist(
             self.inputs,
             self._vectors,
             self._frequent_count,

@@ -134,6 +134,14 @@ def test_a_report_compares_groups_under_their_own_names():
     assert (figures["all"]["lines"], figures["all"]["files"]) == (17, 1)
 
 
+def test_labels_keep_their_signs_but_open_no_formula():
+    values = ["C++", "Q&A", "$5 or $6", "x;=1", "All", 3.0]
+    report = nextword.explore({"text": ["we went home"] * 6, "tag": values}, by="tag", lang="en")
+    labels = ["3", "$5 or $6", "All (3)", "C++", "Q&A", "x__1"]
+    assert report.tidy["summary"]["source"] == [*labels, "All"]
+    assert list(report.tables["words"])[2:] == [f"count in {label}" for label in labels]
+
+
 def test_evaluation_has_figures_for_each_group(everyday):
     figures = nextword.evaluate(everyday, pd.DataFrame(COLUMNS), reading=Reading(by="source"))
     assert {one["name"]: one["lines"] for one in figures["files"]} == {

@@ -33,7 +33,7 @@ def add_cleaning(sources: Sequence[Source], cleaning: Cleaning, language: str) -
         own_stop_words = read_stop_words(cleaning.stop_words, language)
         # Models and count files name the list by its content: a path may be private, or differ.
         checksum = zlib.crc32(" ".join(sorted(own_stop_words)).encode())
-        cleaning = replace(cleaning, stop_words=f"({len(own_stop_words)} words, {checksum:08x})")
+        cleaning = replace(cleaning, stop_words=f"(checksum {checksum:08x})")
     elif cleaning.drop_stop_words and language not in LISTED_LANGUAGES:
         listed = ", ".join(LISTED_LANGUAGES)
         raise NextwordError(

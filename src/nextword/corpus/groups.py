@@ -88,7 +88,7 @@ def _rows(tables: list[Source], by: str) -> Iterator[tuple[str, Document]]:
     for table in tables:
         has_values = False
         for value, document in table.grouped_documents():
-            labels.add(label := " ".join(value.split()))
+            labels.add(label := _label(value))
             if len(labels) > MAX_GROUPS:
                 raise NextwordError(
                     f"The column {by} of {table.name} has over {MAX_GROUPS:,} different values. "
@@ -98,6 +98,12 @@ def _rows(tables: list[Source], by: str) -> Iterator[tuple[str, Document]]:
             yield label, document
         if not has_values:
             raise NextwordError(f"No row of {table.name} has a value for {by!r}. Check --by.")
+
+
+def _label(value: str) -> str:
+    label = " ".join(value.split())
+    # One missing value makes pandas write a whole column of integers as 1.0, 2.0 and so on.
+    return label[:-2] if label.endswith(".0") and label[:-2].lstrip("-").isdecimal() else label
 
 
 def _labelled_blocks(rows: Iterable[tuple[str, Document]]) -> Iterator[tuple[str, Block]]:

@@ -43,7 +43,7 @@ def divide(sources: Sequence[Source]) -> list[Part]:
         rest = [source for _, members in groups[MAX_PARTS - 1 :] for source in members]
         groups = sorted(groups[: MAX_PARTS - 1], key=lambda group: group[1][0].number)
     names = [name for name, _ in groups]
-    labels = _shorten(names) if are_files else names
+    labels = list(map(_file_label, _shorten(names)) if are_files else map(_value_label, names))
     if rest:
         groups.append((f"{len(rest):,} other {'files' if are_files else 'sources'}", rest))
         labels.append(f"{len(rest)} others")
@@ -63,10 +63,19 @@ def _shorten(names: list[str]) -> list[str]:
     return ["".join(own).rstrip("/\\.:") for own in pieces]
 
 
+def _file_label(name: str) -> str:
+    label = re.sub(r"[^\w ./-]", "_", name) or "text"
+    return label if len(label) <= _MAX_LABEL else f"…{label[1 - _MAX_LABEL :]}"
+
+
+def _value_label(value: str) -> str:
+    """Keep a value of `--by` as it is, but for what could open a cell or a formula."""
+    label = "".join(c if c.isprintable() and c not in ';="' else "_" for c in value)
+    return label if len(label) <= _MAX_LABEL else f"{label[: _MAX_LABEL - 1]}…"
+
+
 def _make_unique(labels: list[str]) -> list[str]:
     unique = [ALL]
     for number, label in enumerate(labels, 1):
-        label = re.sub(r"[^\w ./-]", "_", label) or "text"
-        label = label if len(label) <= _MAX_LABEL else f"…{label[1 - _MAX_LABEL :]}"
         unique.append(f"{label} ({number})" if label in unique else label)
     return unique[1:]

@@ -22,6 +22,7 @@ from nextword.exploration.page.trees import lay_out_tree
 from nextword.exploration.wording import compact, number
 
 _BARS = 15
+_FEWEST_ROWS = 12  # So that a lone bar does not fill the chart.
 _LONGEST_LABEL = 45
 _MOODS = {"negative": "#d55e00", "neutral": "#c4cad1", "positive": "#009e73"}
 # Clouds and trees are laid out in the page's pixels. Here each of those is a point.
@@ -94,7 +95,8 @@ def _draw_bars(axes: Axes, entries: Sequence[Figures] | None, measure: str, colo
     axes.set_yticks(range(len(values)), labels, parse_math=False)
     written = [f"{value:.2f}" if measure in ("dice", "phi") else number(value) for value in values]
     axes.bar_label(bars, written, padding=3, color=LABEL_COLOUR)
-    axes.set(xlabel=measure.replace("_", "-").capitalize(), ylim=(len(values) - 0.4, -0.6))
+    rows = max(len(values), _FEWEST_ROWS)
+    axes.set(xlabel=measure.replace("_", "-").capitalize(), ylim=(rows - 0.4, -0.6))
     axes.xaxis.set_major_locator(ticker.MaxNLocator(5, integer=measure == "count"))
     axes.margins(x=0.15)
     axes.grid(False, axis="y")

@@ -58,11 +58,10 @@ class DeepScorer:
         biases[np.flatnonzero(~inputs.allowed.offerable[frequent])] = _NEVER
         self._outputs = _Outputs(lstm.vectors._replace(biases=biases), frequent, rows, log_shares)
         self._states = States(lstm, rows)
-        self._shortlist = pinned(_shortlist)
 
     def shortlist(self, cursor: Cursor, count: int) -> Shortlist:
         state, span = self._states.after(cursor.history), (cursor.first_id, cursor.end_id)
-        return self._shortlist(
+        return _shortlist(
             self.inputs, self._outputs, state, cursor.history, *span, style_at(cursor), count
         )
 
@@ -70,6 +69,7 @@ class DeepScorer:
         _add_features(self._outputs, self._states.after(history), words, -math.inf, features)
 
 
+@pinned
 @kernel
 def _shortlist(
     inputs: FeatureInputs,

@@ -23,13 +23,12 @@ class States:
     def __init__(self, lstm: Lstm, row_of_word: Rows) -> None:
         self._lstm, self._row_of_word = lstm, row_of_word
         self._first = lstm.first_state()
-        self._rows_to_read = pinned(_rows_to_read)
         # Hashes are the keys, so no text is kept.
         self._recent: dict[int, Floats] = {}
         self._older: dict[int, Floats] = {}
 
     def after(self, history: Ids) -> Floats:
-        rows = self._rows_to_read(self._row_of_word, history)
+        rows = _rows_to_read(self._row_of_word, history)
         key = hash(rows.tobytes())
         state = self._recent.get(key)
         if state is None:
@@ -48,6 +47,7 @@ class States:
         return advance(self._lstm, self._first, rows)
 
 
+@pinned
 @kernel
 def _rows_to_read(row_of_word: Rows, history: Ids) -> Rows:
     """Return the rows of the history, with one token between lines as in training.

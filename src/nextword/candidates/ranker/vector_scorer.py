@@ -47,7 +47,6 @@ class VectorScorer:
         self.arrays = {f"ranker.{name}": array for name, array in zip(_TYPES, arrays, strict=True)}
         rows = assign_rows(vocabulary.words, vocabulary.shapes, frequent, len(codes))
         self._vectors, self._frequent_count = Vectors(rows, codes, scales), len(frequent)
-        self._shortlist = pinned(_shortlist)
 
     @staticmethod
     def open(inputs: FeatureInputs, vocabulary: Vocabulary, file: ModelFile) -> "VectorScorer":
@@ -62,7 +61,7 @@ class VectorScorer:
         return VectorScorer(inputs, vocabulary, frequent, codes, scales)
 
     def shortlist(self, cursor: Cursor, count: int) -> Shortlist:
-        return self._shortlist(
+        return _shortlist(
             self.inputs,
             self._vectors,
             self._frequent_count,

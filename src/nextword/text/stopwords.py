@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from typing import Any
 
 from nextword.errors import NextwordError
 from nextword.text.wordlists import LISTED_LANGUAGES, word_list
@@ -22,7 +23,7 @@ def as_typed(listed: object) -> str:
     if isinstance(listed, os.PathLike):
         name = os.fspath(listed)
         return f"./{name}" if name.startswith(ADDED) or "," in name else name
-    words = list(listed) if isinstance(listed, Collection) else [listed]
+    words: list[Any] = list(listed) if isinstance(listed, Collection) else [listed]
     for word in words:
         if not isinstance(word, str):
             raise NextwordError(f"stop_words takes a file or words, not {type(word).__name__}.")

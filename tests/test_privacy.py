@@ -67,6 +67,7 @@ def test_count_files_judge_a_word_by_all_their_lines(tmp_path):
 
 
 def test_a_count_file_without_the_spread_is_judged_by_shapes(tmp_path, monkeypatch):
+    monkeypatch.setattr(count_file, "FORMAT_VERSION", 1)
     finish = count_file.CountWriter.finish
     monkeypatch.setattr(
         count_file.CountWriter, "finish", lambda self: (self._index.pop("spread"), finish(self))

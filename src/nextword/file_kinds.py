@@ -9,6 +9,7 @@ from pathlib import Path
 
 MODEL_SIGNATURE = b'{"__metadata__":{"format":"nextword",'
 REPORT_SIGNATURE = b"<!doctype html><!-- nextword report -->"
+WORD_LIST_SIGNATURE = b"# A word list made by nextword\n"
 DICTIONARY_ID = b"NXWD"
 
 # A PDF names its maker near its end, so this much holds a whole chart.
@@ -30,6 +31,7 @@ class Kind(StrEnum):
     CHART = "a nextword chart"
     FEEDBACK = "a nextword feedback file"
     ARPA = "an ARPA file"
+    WORD_LIST = "a nextword word list"
     TEXT = "plain text"
     DATABASE = "a database"
     PICTURE = "a picture"
@@ -60,6 +62,7 @@ _OPENINGS = {
     ),
     Kind.FEEDBACK: rb'\{"time": "[^"]*", "visit": ',
     Kind.ARPA: rb"(.{0,8000}\n)?\\data\\\s+ngram\s",
+    Kind.WORD_LIST: re.escape(WORD_LIST_SIGNATURE),
     Kind.DATABASE: rb"SQLite format 3\0",
     Kind.PICTURE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|(<\?xml.{0,500})?<svg\b",
     Kind.DOCUMENT: rb"%PDF-|\{\\rtf|\xd0\xcf\x11\xe0|PK\x03\x04.*(\[Content_Types\]|mimetype)",
@@ -82,8 +85,8 @@ def kind_of(path: Path) -> Kind:
     if head.startswith(_GZIP):
         with suppress(zlib.error):
             unpacked = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(head, _HEAD_BYTES)
-            if _first_match(_OPENINGS, unpacked) is Kind.ARPA:
-                return Kind.ARPA
+            if (kind := _first_match(_OPENINGS, unpacked)) in (Kind.ARPA, Kind.WORD_LIST):
+                return kind
     return _first_match(_OPENINGS, head) or _kind_of_text(head, path.suffix.lower())
 
 
@@ -99,7 +102,7 @@ def _first_match(openings: dict[Kind, bytes], head: bytes) -> Kind | None:
 
 def _kind_of_text(head: bytes, suffix: str) -> Kind:
     # What `clean` writes must stay plain text, whatever its name and its first line. It never
-    # has an empty line, an indent, a tab or a carriage return.
+    # has an empty line, an indent, or a carriage return, and a tab only before a count.
     has_layout = re.search(rb"\n[\n ]|[\t\r]", head)
     is_named_plain = suffix in ("", ".txt")
     if is_named_plain and not has_layout:

@@ -5,9 +5,9 @@ import re
 import secrets
 import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import platformdirs
 
@@ -97,3 +97,12 @@ def is_left_by_dead_process(name: str, prefix: str) -> bool:
 
     match = re.fullmatch(re.escape(prefix) + r"(\d{1,9})-[0-9a-f]{8}", name)
     return match is not None and not psutil.pid_exists(int(match[1]))
+
+
+def gzipped_by_name(file: BinaryIO, path: PathLike) -> AbstractContextManager[BinaryIO]:
+    """Compress what is written to `file` if its `path` ends in .gz."""
+    import gzip
+
+    if not str(path).lower().endswith(".gz"):
+        return nullcontext(file)
+    return cast(BinaryIO, gzip.GzipFile("", "wb", 1, file, mtime=0))

@@ -1,5 +1,6 @@
 """`nextword export` and `nextword import`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,26 +13,63 @@ from nextword.cli.console import (
 )
 from nextword.cli.info import ModelArgument, model_facts
 from nextword.cli.models import (
+    FilterOptions,
     ModelPath,
     open_predictor,
 )
+from nextword.cli.options import with_option_groups
+from nextword.errors import NextwordError
 from nextword.options.model import BITS
 
 
+class ExportFormat(StrEnum):
+    ARPA = "arpa"
+    AOSP = "aosp"
+    KEYMAN = "keyman"
+
+
+_BY_EXTENSION = {".combined": ExportFormat.AOSP, ".tsv": ExportFormat.KEYMAN}
+
+
+@with_option_groups
 def export_(
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="The ARPA file to write; .gz is compressed.")
+        Path, typer.Option("--output", "-o", help="The file to write; .gz is compressed.")
     ],
+    filtering: FilterOptions,
     path: ModelArgument = None,
     model: ModelPath = None,
+    format: Annotated[
+        ExportFormat | None,
+        typer.Option(
+            help="What to write.", show_default="aosp for .combined, keyman for .tsv, else arpa"
+        ),
+    ] = None,
+    lang: Annotated[
+        str | None,
+        typer.Option(help="aosp: the locale, such as de_CH.", show_default="the model's"),
+    ] = None,
 ) -> None:
-    """Write a model's n-grams as an ARPA file, for KenLM and speech toolkits."""
-    predictor = open_predictor(path or model)
-    from nextword.formats.arpa_export import export_arpa
+    """Write a model as an ARPA file, or as a word list for Android or Keyman."""
+    extension = Path(output.name.lower().removesuffix(".gz")).suffix
+    format = format or _BY_EXTENSION.get(extension, ExportFormat.ARPA)
+    if format is ExportFormat.ARPA and (filtering.chosen() or lang):
+        raise NextwordError(
+            "An ARPA file holds every word. Leave out the filter's options and --lang."
+        )
+    predictor = open_predictor(path or model, filtering)
+    if format is ExportFormat.ARPA:
+        from nextword.formats.arpa_export import export_arpa
 
-    export_arpa(predictor.model, output)
-    if not predictor.model.normalised:
-        notify(f"{output} holds scores, not probabilities: a perplexity from it means nothing.")
+        export_arpa(predictor.model, output)
+        if not predictor.model.normalised:
+            notify(f"{output} holds scores, not probabilities: a perplexity from it means nothing.")
+    else:
+        from nextword.formats.word_lists import export_word_list
+
+        notify(
+            f"Wrote {export_word_list(predictor, output, format, lang=lang):,} words to {output}."
+        )
 
 
 def import_(

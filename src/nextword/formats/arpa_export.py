@@ -1,14 +1,12 @@
 """Writing a model as an ARPA file, the text format that KenLM and speech toolkits read."""
 
-import gzip
-from contextlib import nullcontext
 from typing import BinaryIO
 
 import numpy as np
 
 from nextword.corpus.reading import MIXED
 from nextword.file_kinds import Kind
-from nextword.files import PathLike
+from nextword.files import PathLike, gzipped_by_name
 from nextword.kernels import inner_kernel, kernel
 from nextword.model.model import Model
 from nextword.model.tables import Floats, Table
@@ -32,13 +30,10 @@ def export_arpa(model: Model, path: PathLike) -> None:
     output = Output(path, Kind.ARPA)
     output.check([model.file.name])
     tables = model.tables()
-    with output.open() as file:
-        compress = str(path).lower().endswith(".gz")
-        packer = gzip.GzipFile("", "wb", 1, file, mtime=0) if compress else nullcontext(file)
-        with packer as target:
-            target.write(LANGUAGE_NOTE + f"{model.language or MIXED}\n".encode())
-            target.write(b"" if model.normalised else SCORES_NOTE)
-            _write(tables, model.vocabulary.tokens, target)  # type: ignore[arg-type]
+    with output.open() as file, gzipped_by_name(file, path) as target:
+        target.write(LANGUAGE_NOTE + f"{model.language or MIXED}\n".encode())
+        target.write(b"" if model.normalised else SCORES_NOTE)
+        _write(tables, model.vocabulary.tokens, target)
 
 
 def _write(tables: list[Table], words: Strings, file: BinaryIO) -> None:

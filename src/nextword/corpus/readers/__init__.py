@@ -57,6 +57,7 @@ FORMATS = {
 _NOT_WRITING = {
     Kind.REPORT: ("", opening_of(Kind.REPORT) + rb'|\{\s*"findings": \['),
     Kind.FREQUENCIES: ("", opening_of(Kind.FREQUENCIES)),
+    Kind.WORD_LIST: ("", opening_of(Kind.WORD_LIST)),
     "an ARPA model": ("arpa", opening_of(Kind.ARPA)),
     "a drawing": ("svg", _START + _XML_PROLOGUE + rb"<(!doctype )?svg\b"),
     "a style sheet or script": ("css js", None),

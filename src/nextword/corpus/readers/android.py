@@ -12,8 +12,9 @@ from nextword.corpus.blocks import CountedText
 from nextword.corpus.input_file import InputFile
 from nextword.errors import NextwordError
 
-# `f` is the logarithm of a count. In Android's own lists the rarest words have 14, 23, 28, 31 and
-# so on, which are the counts 1, 2, 3 and 4 at 8.5 steps for each doubling.
+# `f` is the logarithm of a count. The format's sample file says that a step is a factor of 1.15,
+# but Android's own lists are flatter: their rarest words have 14, 23, 28, 31 and so on, which are
+# the counts 1, 2, 3 and 4 at 8.5 steps for each doubling.
 STEPS_PER_DOUBLING = 8.5
 MAX_FREQUENCY = 255
 

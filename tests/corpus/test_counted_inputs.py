@@ -76,6 +76,8 @@ def test_doubtful_counts_get_a_message(save, name, content, advice):
     ("name", "content"),
     [
         ("a.txt", "1 In the beginning\n2 And then\n3 At last\n"),
+        ("a.tsv", "".join(f"{9000 - 7 * row}\tpost {row} of ours\n" for row in range(30))),
+        ("a.tsv", "".join(f"{row**3 + 1}\tpost {row} of ours\n" for row in range(30))),
         ("a.txt", "gate 7\ngate 90\ngate 2\n"),
         ("a.tsv", "a fine film\t1\na dull film\t0\nnot for me\t0\n"),
         ("a.tsv", "ann\t50\tit was a fine film\nbob\t2\tit was a dull film\n"),
@@ -117,3 +119,20 @@ def test_a_frame_or_a_counter_has_counts_too():
 def test_groups_keep_their_counts(save):
     path = save("a.csv", "text,count,shop\nwe like it,4,a\nnot so,0,a\nwe do not,90,a\n")
     assert counted(path, by="shop") == [("we like it", 4), ("we do not", 90)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "sep=;\nquery;searches\nlamp;40\nusb cable;N/A\n",
+        "Top 2\n\nquery,searches,day\nlamp,40,2024-01-05\nusb cable,1,2024-01-06\nTotal,41,\n",
+        "user,Query,count\nann,lamp,40\nbob,usb cable,1\n",
+    ],
+)
+def test_a_spreadsheets_extras_are_not_counted(save, content):
+    assert counted(save("a.csv", content)) == [("lamp", 40), ("usb cable", 1)]
+
+
+def test_a_count_column_that_no_input_has_is_an_error(save):
+    with pytest.raises(NextwordError, match="not a table with a column 'hits'"):
+        counted(save("a.txt", "we like it\n"), count_column="hits")

@@ -126,3 +126,15 @@ def test_an_android_list_keeps_its_case_bigrams_and_flags(tmp_path, write, train
     for options in ({"allow": ["parbleu"]}, {"allow_offensive": True}):
         lenient = nextword.load(tmp_path / "m.nextword", **options)
         assert lenient.suggest("de par")[0].word == "parbleu"
+
+
+def test_the_library_warns_of_counts_that_it_does_not_use(write, train):
+    with pytest.warns(UserWarning, match="If column hits says how often"):
+        train(write("a.csv", "text,hits\nwe like it,4\nwe do not,90\n"))
+
+
+def test_the_ranker_learns_from_rows_with_counts(tmp_path, write, monkeypatch):
+    monkeypatch.setattr("nextword.training.ranker.network.Trial.helps", True)
+    path = write("rows.csv", table((line, 1000) for line in reference.zipf_lines(6000, 300)))
+    model = nextword.train([path, write("words.txt", WORDS)], tmp_path / "m.nextword").model
+    assert model.settings["ranker"]["tried_on"] > 100

@@ -9,6 +9,7 @@ from nextword.corpus.filters import add_cleaning
 from nextword.corpus.groups import split_tables
 from nextword.corpus.inputs import Found
 from nextword.corpus.overwriting import find_inputs
+from nextword.corpus.readers.counts import NO_COUNTS
 from nextword.corpus.reading import MIXED, Reading
 from nextword.corpus.source import LANGUAGE_SAMPLE, Source, examine
 from nextword.corpus.streams import EmptyError, NoTextError
@@ -45,6 +46,9 @@ class Corpus:
         skipped = [f"Skipped: {reason}" for reason in self.skipped]
         guesses = (source.note(uses_counts) for source in self.tables + self.sources)
         return hints + skipped + [*filter(None, guesses)]
+
+    def doubts(self) -> list[str]:
+        return [source.doubt for source in self.tables + self.sources if source.doubt]
 
     def repairs(self) -> Counter[str]:
         """Return what was repaired or skipped in all, once the sources have been read."""
@@ -97,6 +101,12 @@ def open_found(inputs: list[Found], reading: Reading, cleaning: Cleaning | None)
     if not examined:
         raise NoTextError(f"None of the files holds text. {skipped[0]}")
 
+    has_counts = any(source.count_column is not None for source, _ in examined)
+    if reading.count_column not in (None, NO_COUNTS) and not has_counts:
+        raise NextwordError(
+            f"{examined[0][0].name} is not a table with a column {reading.count_column!r}. Leave "
+            "out --count-column, or say what the file is with --format csv, tsv or frequencies."
+        )
     language = _choose_language(examined, reading.language)
     sources: list[Source] = []
     is_present = any(own == language for _, own in examined)

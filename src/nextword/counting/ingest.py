@@ -108,9 +108,8 @@ def ingest(
     text.shards, text.divisor = scale_down(text.shards, workspace.store)
     for place in listed:
         text.shards[place] = as_word_list(text.shards[place], workspace.store)
-    text.offensive = frozenset().union(
-        *(one.offensive for one in chain(corpus.sources, count_files))
-    )
+    flagged = [source.offensive for source in corpus.sources]
+    text.offensive = frozenset().union(*flagged, *(file.offensive for file in count_files))
     text.repairs += corpus.repairs()
     if not text.words:
         cause = "is all held out; lower the holdout" if text.held_out else "has no words"

@@ -116,7 +116,8 @@ def tokenize_block(block: bytes, counts: Counts | None = None, *, queries: bool 
     text = np.concatenate((_MARKERS.text, np.frombuffer(block, np.uint8)))
     starts, stops, places, flags, words = _split(text, _MARKERS.offsets, queries)
     forms, tokens = number_spans(text, starts, stops)
-    tokens, flags, places, stops = (one[len(MARKERS) :] for one in (tokens, flags, places, stops))
+    own = slice(len(MARKERS), None)
+    tokens, flags, places, stops = tokens[own], flags[own], places[own], stops[own]
     weights = Block(block, counts).counts_at(places)
     if weights is not None:
         kinds, word_starts, _ = token_spans(np.frombuffer(block, np.uint8)).T

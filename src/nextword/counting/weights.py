@@ -54,7 +54,8 @@ def as_word_list(shard: Shard, store: Store) -> Shard:
     uses = _recounted(shard.uses[:], forms | np.uint32(SHOWS_CASE * shows_case), weights)
     uses[END] = 0
     entries = int(np.count_nonzero(forms == END))
-    rows = _ListedRows(*store.keep(forms, weights.astype(np.uint32)), len(forms) - entries)
+    kept_forms, kept_weights = store.keep(forms, weights.astype(np.uint32))
+    rows = _ListedRows(kept_forms, kept_weights, len(forms) - entries)
     return Shard(shard.form_lines, forms[:0], store.keep(uses)[0], entries, entries, [rows])
 
 

@@ -32,7 +32,7 @@ def expected_frequencies(model: Model) -> Frequencies:
     contexts = [parents(table.starts) for table in tables[:-1]]
     chances = [10 ** table.probabilities.astype(float) for table in tables]
     if len(tables) == 1:
-        return Frequencies(chances[0], *np.empty((2, 0), np.int64), np.empty(0))
+        return Frequencies(chances[0], np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
     if model.settings["method"] == "kneser-ney":
         words, pairs = _settle(tables, contexts, chances)
     else:

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,6 +36,8 @@ class Outcome:
     repairs: Counter[str]
     holdout: Figures | None
     notes: list[str]
+    doubts: list[str]
+    """The notes on numbers that may be counts, but were not used."""
 
 
 @takes(LibraryTrainArguments)
@@ -49,6 +52,8 @@ def train(arguments: LibraryTrainArguments) -> Predictor:
     'soon'
     """
     outcome = _train_unsaved(arguments) if arguments.output is None else run_training(arguments)
+    for doubt in outcome.doubts:
+        warnings.warn(doubt, stacklevel=3)
     predictor = Predictor(outcome.model)
     predictor.holdout = outcome.holdout
     return predictor
@@ -78,7 +83,8 @@ def run_training(arguments: TrainArguments) -> Outcome:
         held_out = sample_holdout(text.held_out, workspace)
     workspace.progress("Writing", 1)
     seconds = time.perf_counter() - began
-    return Outcome(model, seconds, text.repairs, score_holdout(model, *held_out), text.notes())
+    figures = score_holdout(model, *held_out)
+    return Outcome(model, seconds, text.repairs, figures, text.notes(), corpus.doubts())
 
 
 def build_model(

@@ -15,7 +15,7 @@ from nextword.corpus.archives import ZIP_SIGNATURE
 from nextword.corpus.blocks import Document, text_of
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers import frequencies
-from nextword.corpus.readers.counts import NO_COUNTS, Verdict
+from nextword.corpus.readers.counts import NO_COUNTS, Verdict, without_total
 from nextword.corpus.readers.delimited import looks_like_table
 from nextword.corpus.streams import EmptyError, NoTextError
 from nextword.file_kinds import Kind, opening_of
@@ -112,7 +112,8 @@ def is_misnamed(format: str, extension: str) -> bool:
 
 def read(format: str, file: InputFile) -> Iterator[Document]:
     size = 0
-    for document in importlib.import_module(f"{__name__}.{FORMATS[format].module}").read(file):
+    reader = importlib.import_module(f"{__name__}.{FORMATS[format].module}")
+    for document in without_total(reader.read(file), file.repairs):
         # Spreadsheets and Parquet store a repeated text once, so their size does not bound it.
         size += len(text_of(document))
         file.stream.check_unpacked(size)

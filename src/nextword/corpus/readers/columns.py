@@ -11,6 +11,9 @@ _TEXT_NAMES = re.compile(
     r"(?i)(.*\.)?(\w+[ _])?"
     r"(text|txt|tweet|content|body|sentence|message|review|comment|teksti|текст)s?"
 )
+_QUERY_NAMES = re.compile(
+    r"(?i)(top |search[ _]?)?(query|queries|keyword)|search[ _]?(term|phrase)s?"
+)
 _WORD = re.compile(r"\W*[^\W\d_]+(\W[^\W\d_]+)?\W*")
 _NUMBER = re.compile(r"\W*\d[\W\d]*([eE][-+]\d+)?")
 PROSE_WORDS = 3
@@ -22,6 +25,10 @@ class NoColumnError(NextwordError):
 
 def is_text_name(name: str) -> bool:
     return bool(_TEXT_NAMES.fullmatch(name.strip()))
+
+
+def is_query_name(name: str) -> bool:
+    return bool(_QUERY_NAMES.fullmatch(name.strip()))
 
 
 def is_number(cell: str) -> bool:
@@ -71,7 +78,8 @@ def choose_column(
         called_text = [
             place for place in called_text if place in phrases or "." not in names[place]
         ]
-    candidates = prose or named or phrases
+    queries = [place for place in possible if is_query_name(names[place])]
+    candidates = prose or named or queries or phrases
     is_blank = not any(cell.strip() for place in possible for cell in columns[place])
     alone = possible if len(names) == 1 or is_blank else []
     for choice in (called_text, candidates, [p for p in candidates if p in named], alone):

@@ -3,13 +3,13 @@
 import re
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from nextword.corpus.blocks import CountedText
+from nextword.corpus.blocks import CountedText, Document
 from nextword.corpus.readers.columns import choose_column, is_number, named_column
 from nextword.corpus.streams import NoTextError
 from nextword.errors import NextwordError
@@ -18,6 +18,7 @@ NO_COUNTS = "none"
 """The value of `--count-column` that reads each row once."""
 MAX_COUNT = 10**15
 
+_FEW_ROWS = 20
 _COUNT_WORDS = "counts?|cnt|freq|frequency|occurrences|searches|anzahl|häufigkeit|fréquence"
 _OWN_COUNT = re.compile(rf"((search|query|total|num|n|of|number|raw)[ _]?)*({_COUNT_WORDS})")
 _MAY_COUNT = re.compile(
@@ -25,7 +26,8 @@ _MAY_COUNT = re.compile(
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’_\xa0\u202f])\d{3}(\1\d{3})*")
 _DECIMAL = re.compile(r"\d+([.,]\d+)?([eE]\+?\d{1,2})?")
-_MISSING = ("", "NA", "None", "nan")
+_MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null")
+_TOTAL = re.compile(r"(?i)\W*((grand )?totals?|sum|summe|gesamt\w*|yhteensä|итого)\W*")
 
 
 class Verdict(Enum):
@@ -53,7 +55,7 @@ def parse_count(cell: str) -> int | None:
 
 def with_count(text: str, cell: str, name: str, repairs: Counter[str]) -> Iterator[CountedText]:
     """Yield a text with the count in `cell`, unless that is 0."""
-    if cell.strip() in _MISSING:
+    if cell.strip().casefold() in _MISSING:
         repairs["rows without a count taken once"] += 1
         yield CountedText(text, 1)
     elif count := parse_count(cell):
@@ -67,6 +69,18 @@ def with_count(text: str, cell: str, name: str, repairs: Counter[str]) -> Iterat
         )
 
 
+def without_total(documents: Iterable[Document], repairs: Counter[str]) -> Iterator[Document]:
+    """Leave out the row in which a spreadsheet adds up the counts above it."""
+    total = 0
+    for document in documents:
+        if not isinstance(document, str):
+            if document.times == total and _TOTAL.fullmatch(document.text):
+                repairs["rows of totals skipped"] += 1
+                continue
+            total += document.times
+        yield document
+
+
 def are_single_words(texts: Sequence[str]) -> bool:
     return sum(len(text.split()) == 1 for text in texts) >= 0.9 * len(texts)
 
@@ -78,13 +92,18 @@ def judge_numbers(texts: Sequence[str], cells: Sequence[str]) -> Verdict:
     if len(counts) < max(0.9 * len(numbers), 1):
         return Verdict.DOUBTFUL if numbers and all(map(is_number, cells)) else Verdict.OTHER
     steps = [after - before for before, after in pairwise(counts)]
-    if max(counts) < 2 or len(set(texts)) < 0.7 * len(texts) or (steps and set(steps) == {1}):
+    is_long = len(counts) > _FEW_ROWS
+    # Line and verse numbers go up by one. So may a few counts go down.
+    numbering = max(steps.count(1), steps.count(-1) * is_long) > 0.7 * len(steps)
+    if numbering or max(counts) < 2 or len(set(texts)) < 0.7 * len(texts):
         return Verdict.OTHER
-    only_rises = len(steps) > 3 and min(steps) > 0
-    is_sorted = len(steps) > 0 and max(steps) <= 0 and counts[0] > counts[-1] > 0
+    if is_long and min(steps) > 0:
+        return Verdict.DOUBTFUL
+    # Ids may fall too, but in a narrow range.
+    falls = max(steps, default=1) <= 0 and counts[0] > counts[-1] * (5 if is_long else 1) > 0
     # A few texts are very frequent, and most are rare.
-    is_skewed = max(counts) >= 10 * max(statistics.median_low(counts), 1) and not only_rises
-    if is_sorted or is_skewed or (are_single_words(texts) and are_mostly_words(texts)):
+    is_skewed = max(counts) >= 10 * max(statistics.median_low(counts), 1)
+    if falls or is_skewed or (are_single_words(texts) and _are_mostly_words(texts)):
         return Verdict.COUNTS
     return Verdict.DOUBTFUL
 
@@ -105,7 +124,7 @@ def choose_columns(
         place = choose_column(names, columns, wanted_text, source)
     except NoTextError:
         # Single words are too short to show that they are text, unless they are counted.
-        worded = [at for at, cells in enumerate(columns) if are_mostly_words(cells)]
+        worded = [at for at, cells in enumerate(columns) if _are_mostly_words(cells)]
         if wanted_text is not None or len(worded) != 1:
             raise
         counts = choose_counts(names, columns, worded[0], wanted_counts, source)
@@ -115,8 +134,16 @@ def choose_columns(
     return place, choose_counts(names, columns, place, wanted_counts, source)
 
 
-def are_mostly_words(cells: Sequence[str]) -> bool:
+def _are_mostly_words(cells: Sequence[str]) -> bool:
     return sum(bool(cell.strip()) and not is_number(cell) for cell in cells) > len(cells) / 2
+
+
+def _filled(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip().casefold() not in _MISSING]
+
+
+def _are_mostly_numbers(cells: Sequence[str]) -> bool:
+    return sum(map(is_number, cells)) > len(_filled(cells)) / 2
 
 
 def choose_counts(
@@ -142,7 +169,7 @@ def choose_counts(
     verdicts = {
         place: _judge_column(names, columns, place, text_place)
         for place, cells in enumerate(columns)
-        if place != text_place and sum(map(is_number, cells)) > len(cells) / 2
+        if place != text_place and _are_mostly_numbers(cells)
     }
     evident = [place for place, verdict in verdicts.items() if verdict is Verdict.COUNTS]
     if len(evident) == 1:
@@ -160,7 +187,7 @@ def _judge_column(
     names: Sequence[str], columns: Sequence[Sequence[str]], place: int, text_place: int
 ) -> Verdict:
     name, text_name = (names[at].strip().casefold() for at in (place, text_place))
-    cells = [cell for cell in columns[place] if cell.strip() not in _MISSING]
+    cells = _filled(columns[place])
     if not text_name:
         verdict = judge_numbers(columns[text_place], columns[place])
         is_list = len(names) == 2 or (len(names) == 3 and are_single_words(columns[text_place]))

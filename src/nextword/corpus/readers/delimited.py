@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from nextword.corpus.blocks import Document
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.lines import LONGEST_LINE
-from nextword.corpus.readers.columns import is_number, is_text_name, named_column
+from nextword.corpus.readers.columns import is_number, is_query_name, is_text_name, named_column
 from nextword.corpus.readers.counts import is_count_name
 from nextword.corpus.readers.tables import (
     TITLE_ROWS,
@@ -126,7 +126,9 @@ def looks_like_table(lines: list[str], wanted: str | None, wanted_counts: str | 
     if wanted is not None:
         return False
     is_terse = len(cells) > 1 and " " not in lines[0] and "." not in lines[0][-1:]
-    return is_terse and any(is_text_name(cell) or is_count_name(cell) for cell in cells)
+    return is_terse and any(
+        is_name(cell) for cell in cells for is_name in (is_text_name, is_query_name, is_count_name)
+    )
 
 
 def _is_written_by_r(lines: list[str]) -> bool:

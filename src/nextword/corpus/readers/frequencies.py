@@ -41,7 +41,10 @@ def read(file: InputFile) -> Iterator[CountedText]:
     layout, _, top_lines = _best_shape(file.sample[0])
     file.count_column = ""
     for number, line in enumerate(map(str.strip, file.lines())):
-        if number < top_lines or not line or _is_comment(line, layout):
+        if not line or _is_comment(line, layout):
+            continue
+        if number < top_lines:
+            file.repairs["lines above the list skipped"] += 1
             continue
         match = _match(layout, line)
         text, cell = (match["text"], match["count"]) if match else [*line.split("\t"), ""][:2]

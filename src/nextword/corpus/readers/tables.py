@@ -10,11 +10,12 @@ from nextword.corpus.readers.columns import (
     SKIPPED_ROWS,
     choose_column,
     is_number,
+    is_query_name,
     is_text_name,
     named_column,
     wordiness,
 )
-from nextword.corpus.readers.counts import CountColumn, choose_columns, with_count
+from nextword.corpus.readers.counts import CountColumn, choose_columns, is_count_name, with_count
 
 Row = list[str]
 
@@ -87,6 +88,9 @@ def named_header_at(rows: list[Row], wanted: str | None) -> int | None:
         place = named_column(row, wanted) if wanted and not wanted.isdecimal() else None
         if place is None:
             place = next((place for place, cell in enumerate(row) if is_text_name(cell)), None)
+        if place is None and len(row) > 1:
+            names = (is_count_name(cell) or is_query_name(cell) for cell in row)
+            place = next((place for place, is_name in enumerate(names) if is_name), None)
         # "tweet" may also be a value in a column of kinds.
         if place is not None and _could_be_names(row):
             same = sum(other[place : place + 1] == [row[place]] and other != row for other in rows)

@@ -102,7 +102,7 @@ def _sample(counted: Counted) -> tuple[Positions, NDArray[np.bool_]]:
     shards = counted.text.shards
     total = sum(len(shard.tokens) for shard in shards)
     if not total:
-        raise NextwordError("The count files have no lines to fit weights on. Give --weight.")
+        raise NextwordError("Count files or lists have no lines to fit weights on. Give --weight.")
     pieces = [
         renumbering.apply(shard.tokens[: len(shard.tokens) * _SAMPLE_TOKENS // total])
         for shard, renumbering in zip(shards, counted.vocabulary.renumberings, strict=True)

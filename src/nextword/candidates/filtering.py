@@ -18,7 +18,7 @@ from nextword.text.offensive import (
     is_offensive,
     offensive_phrases,
 )
-from nextword.text.phrases import Phrases, last_words, phrase_words
+from nextword.text.phrases import Phrases, last_word, last_words, phrase_words
 from nextword.text.strings import Ids, Strings
 from nextword.text.tokenizer import WORD, next_token
 
@@ -109,6 +109,13 @@ class WordFilter:
             parts = self._doubts[word] = self._doubtful_parts(word)
         if not parts:
             return True
+        if len(parts) == 1 and not (parts[0].is_blocked or parts[0].is_withheld):
+            pair = last_word(before), parts[0].word
+            if not (
+                self._offensive_phrases.can_end_with_pair(*pair)
+                or self._blocked_phrases.can_end_with_pair(*pair)
+            ):
+                return True
         words = last_words(before)
         for part, is_blocked, is_withheld in parts:
             words += (part,)
@@ -121,18 +128,18 @@ class WordFilter:
 
     def _doubtful_parts(self, text: str) -> tuple[_Part, ...]:
         """Return the words of a suggestion, or none if it may be offered after anything."""
-        parts: tuple[_Part, ...] = ()
+        parts, is_doubtful = [], False
         for word in fold(text).split():
             is_blocked, is_withheld = _is_among(word, self._blocked), self._is_withheld(word)
             for part in phrase_words(word):
-                parts += (_Part(part, is_blocked or part in self._blocked, is_withheld),)
-        is_doubtful = any(
-            any(verdicts)
-            or self._offensive_phrases.can_end_with(part)
-            or self._blocked_phrases.can_end_with(part)
-            for part, *verdicts in parts
-        )
-        return parts if is_doubtful else ()
+                parts.append((part, is_blocked or part in self._blocked, is_withheld))
+                is_doubtful |= (
+                    parts[-1][1]
+                    or is_withheld
+                    or self._offensive_phrases.can_end_with(part)
+                    or self._blocked_phrases.can_end_with(part)
+                )
+        return tuple(map(_Part._make, parts)) if is_doubtful else ()
 
     def _are_words(self, tokens: Strings) -> Flags:
         flags = are_words(tokens)

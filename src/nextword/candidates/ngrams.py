@@ -16,9 +16,11 @@ from nextword.model.model import Model
 from nextword.model.search import Flags, best_words
 from nextword.model.trie import Trie, match_history, score_tokens
 from nextword.model.vocabulary import CaseExceptions, shape_after
-from nextword.text.characters import Bytes
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import UNKNOWN
+
+Found = list[tuple[int, int, float]]
+"""Each word's id, shape and share. A kernel hands over a short list sooner than three arrays."""
 
 
 class NgramSource(CandidateSource):
@@ -30,7 +32,6 @@ class NgramSource(CandidateSource):
         self._model = model
         self.reader = QueryReader(model) if model.is_for_queries else Reader(model)
         self.allowed = AllowedWords.of(model.trie, offerable)
-        self._best = pinned(_best)
         self._spellings: dict[int, str] = {}
 
     def interpret(self, cursor: Cursor) -> Cursor:
@@ -38,7 +39,7 @@ class NgramSource(CandidateSource):
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         model = self._model
-        words, shapes, probabilities = self._best(
+        found = _best(
             model.trie,
             self.allowed,
             model.vocabulary.exceptions,
@@ -47,7 +48,7 @@ class NgramSource(CandidateSource):
             cursor.end_id,
             count,
         )
-        return self.spell_all(words, shapes, probabilities)
+        return self.spell_all(found)
 
     def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
         return [
@@ -74,11 +75,9 @@ class NgramSource(CandidateSource):
         history = cursor.history[-self._model.order :]
         return score_tokens(self._model.trie, np.concatenate((history, tokens)))[len(history) :]
 
-    def spell_all(
-        self, words: Ids, shapes: Bytes, probabilities: NDArray[np.float64]
-    ) -> list[Candidate]:
-        spelled = map(self.spell, words.tolist(), shapes.tolist())
-        return list(zip(spelled, probabilities.tolist(), strict=True))
+    def spell_all(self, found: Found) -> list[Candidate]:
+        spell = self.spell
+        return [(spell(word, shape), share) for word, shape, share in found]
 
     def spell(self, word: int, shape: int) -> str:
         spelling = self._spellings.get(word)
@@ -95,6 +94,7 @@ def _shape_after(exceptions: CaseExceptions, history: Ids, word: int) -> int:
     return shape_after(exceptions, history[-1], word)
 
 
+@pinned
 @kernel
 def _best(
     trie: Trie,
@@ -104,13 +104,12 @@ def _best(
     first_id: int,
     end_id: int,
     count: int,
-) -> tuple[Ids, Bytes, NDArray[np.float64]]:
+) -> Found:
     matches = match_history(trie, history)
     words, scores = best_words(trie, matches, allowed.offerable, first_id, end_id, count)
     mass = offerable_mass(trie, matches, allowed, first_id, end_id)
-    shapes = np.empty(len(words), np.uint8)
+    found = []
     for place, word in enumerate(words):
-        shapes[place] = shape_after(exceptions, history[-1], word)
-        probability = math.exp(LN_10 * scores[place])
-        scores[place] = probability / max(mass, probability)
-    return words, shapes, scores
+        shape, chance = shape_after(exceptions, history[-1], word), math.exp(LN_10 * scores[place])
+        found.append((word, shape, chance / max(mass, chance)))
+    return found  # type: ignore[return-value]

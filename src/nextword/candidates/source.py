@@ -31,6 +31,8 @@ class Rescorer(CandidateSource):
     def __init__(self, below: CandidateSource) -> None:
         self.below = below
         self.is_slow = below.is_slow
+        if type(self).interpret is Rescorer.interpret:  # Saves a call at every keystroke.
+            self.interpret = below.interpret  # type: ignore[method-assign]
 
     def interpret(self, cursor: Cursor) -> Cursor:
         return self.below.interpret(cursor)

@@ -24,6 +24,8 @@ from nextword.prediction.suggestion import Suggestion
 
 _MAX_K = 2**31
 _CHARACTERS_AFTER = 80
+_new = tuple.__new__
+"""Twice as quick as a named tuple's own constructor."""
 
 
 class Suggester:
@@ -185,8 +187,8 @@ class Suggester:
                 earlier = start + len(cursor.typed) - len(word.cursor.typed)
                 suggestions += self._written(word.cursor, [(str(word), probability)], earlier)
             else:
-                suggestions.append(Suggestion(write(word), probability, start))
-        if write is str:
+                suggestions.append(_new(Suggestion, (write(word), probability, start)))
+        if write is str or len({word for word, _, _ in suggestions}) == len(suggestions):
             return suggestions
         # `Maße` and `Masse` are alike in capitals.
         distinct: dict[tuple[str, int], Suggestion] = {}

@@ -54,14 +54,19 @@ class Phrases:
         """Tell whether `words`, as `phrase_words` gives them, end with one of the phrases."""
         if not self.last_words or (last := self._as_last(words[-1])) not in self.last_words:
             return False
-        if last not in self._by_last_word:
-            self._by_last_word[last] = self._ending_with(last)
-        neighbours, openings = self._by_last_word[last]
-        # Words such as `you` are offered all the time, and the word before clears nearly all.
-        if len(words) < 2 or (neighbours and self._as_listed(words[-2]) not in neighbours):
+        if len(words) < 2 or not self.can_end_with_pair(words[-2], last):
             return False
         earlier = [self._as_listed(word) for word in words[-LONGEST_PHRASE:-1]]
-        return any(_ends(opening, earlier) for opening in openings)
+        return any(_ends(opening, earlier) for opening in self._by_last_word[last][1])
+
+    def can_end_with_pair(self, previous: str, word: str) -> bool:
+        """Words such as `you` are offered all the time, and the word before clears nearly all."""
+        if not self.last_words or (last := self._as_last(word)) not in self.last_words:
+            return False
+        if last not in self._by_last_word:
+            self._by_last_word[last] = self._ending_with(last)
+        neighbours = self._by_last_word[last][0]
+        return not neighbours or self._as_listed(previous) in neighbours
 
     def _ending_with(self, word: str) -> tuple[frozenset[str] | None, list[Pattern]]:
         """Return the words that can precede `word` (None for any), and its patterns without it."""
@@ -108,14 +113,21 @@ def _ends(pattern: Pattern, words: Sequence[str]) -> bool:
 
 def phrase_words(text: str) -> list[str]:
     """Return folded words, commas, and `BOUNDARY` where a sentence ends."""
+    if text.isalpha() and text.isascii():
+        return [text.lower()]
     return _TOKEN.findall(_SENTENCE_END.sub(BOUNDARY, _plain(text)))
 
 
-@functools.lru_cache(maxsize=8)
 def last_words(text: str) -> tuple[str, ...]:
-    """Return the end of a text as `phrase_words`. Each candidate of a keystroke asks for it."""
+    """Return the end of a text as `phrase_words`."""
     words = BOUNDARY, *phrase_words(text.rstrip()[-_LOOK_BACK_CHARACTERS:])
     return words[-LONGEST_PHRASE:]
+
+
+def last_word(text: str) -> str:
+    """Return the last of `last_words`, with less work."""
+    words = phrase_words(text[-_LOOK_BACK_CHARACTERS:].rstrip().rpartition(" ")[2])
+    return words[-1] if words else last_words(text)[-1]
 
 
 def _plain(text: str) -> str:

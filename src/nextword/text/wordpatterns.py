@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.kernels import inner_kernel, kernel
+from nextword.kernels import inner_kernel, kernel, pinned
 from nextword.text.characters import Bytes, code_point_at, encode
 from nextword.text.phrases import DIGITS_AS_LETTERS
 from nextword.text.strings import Strings
@@ -78,6 +78,7 @@ def _fill_trie(
         endings[ending, _NEXT], trie[node, -1] = trie[node, -1], ending
 
 
+@pinned
 @kernel
 def _match_lines(symbols: Bytes, trie: Table, endings: Table, text: Bytes, count: int) -> Flags:
     flags = np.zeros(count, np.bool_)

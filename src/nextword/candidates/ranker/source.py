@@ -10,6 +10,7 @@ from nextword.candidates.cursor import Cursor
 from nextword.candidates.deep.scorer import DeepScorer
 from nextword.candidates.deep.storage import has_deep_model, open_lstm
 from nextword.candidates.engine import Engine
+from nextword.candidates.ngrams import Found
 from nextword.candidates.ranker.features import FeatureInputs, LineScorer, describe, style_at
 from nextword.candidates.ranker.network import Network, chances
 from nextword.candidates.ranker.vector_scorer import VectorScorer
@@ -30,7 +31,6 @@ class Ranker(Rescorer):
         super().__init__(below)
         self._ngrams, model = engine.ngrams, engine.model
         inputs, file = FeatureInputs.of(model, engine.ngrams.allowed), model.file
-        self._reorder = pinned(_reorder)
         self._scorer: LineScorer
         with file.reading():
             self._network = Network.open(file)
@@ -41,7 +41,7 @@ class Ranker(Rescorer):
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         listed = self._scorer.shortlist(cursor, count)
-        return self._ngrams.spell_all(*self._reorder(self._network, *listed, count))
+        return self._ngrams.spell_all(_reorder(self._network, *listed, count))
 
     def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
         """Rescore each choice's first word, if known, and keep the n-grams' total for those words.
@@ -73,6 +73,7 @@ def has_ranker(model: Model) -> bool:
     return "ranker.hidden" in model.file
 
 
+@pinned
 @kernel
 def _reorder(
     network: Network,
@@ -81,8 +82,8 @@ def _reorder(
     features: Floats,
     shares: NDArray[np.float64],
     count: int,
-) -> tuple[Ids, Bytes, NDArray[np.float64]]:
-    """Return the best `count` words of a `Shortlist`, with their shapes and probabilities."""
+) -> Found:
+    """Return the best `count` words of a `Shortlist`."""
     # P(word) = weight / sum(weights), where a word's weight is the network's chance if it is on
     # the shortlist, and otherwise its n-gram share.
     beyond, listed = 1.0, 0.0
@@ -98,4 +99,4 @@ def _reorder(
             shares[place] = shares[place - 1]
             place -= 1
         words[place], shapes[place], shares[place] = word, shape, share
-    return words[:count], shapes[:count], shares[:count]
+    return [(words[at], shapes[at], shares[at]) for at in range(min(count, len(words)))]

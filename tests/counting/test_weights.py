@@ -138,3 +138,8 @@ def test_the_ranker_learns_from_rows_with_counts(tmp_path, write, monkeypatch):
     path = write("rows.csv", table((line, 1000) for line in reference.zipf_lines(6000, 300)))
     model = nextword.train([path, write("words.txt", WORDS)], tmp_path / "m.nextword").model
     assert model.settings["ranker"]["tried_on"] > 100
+
+
+def test_a_large_list_does_not_drown_a_small_text(write, train):
+    text = write("text.txt", "a thread\nno thread\n")
+    assert "thread" in words(train(write("words.txt", WORDS), text).suggest("over th", 2))

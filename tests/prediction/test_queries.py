@@ -58,6 +58,7 @@ def whole(predictor, text, k=3):
 )
 def test_numbers_and_codes_are_words_and_nothing_opens_a_sentence(search, text, word):
     assert search.suggest(text)[0].word == word
+    assert next(nextword.generate(search)).islower()
 
 
 @pytest.mark.parametrize(
@@ -66,6 +67,7 @@ def test_numbers_and_codes_are_words_and_nothing_opens_a_sentence(search, text, 
         ("ip", ["iphone 15", "iphone 14 case", "iphone 15 pro max", "ipad", "iphone charger"]),
         ("iphone  15 ", ["iphone  15 pro max"]),
         ("air ", ["air max 90", "air fryer"]),
+        ("USB", ["USB-C cable"]),
         ("usb-", ["usb-c cable"]),
         ("rtx 4", ["rtx 4070 2024"]),
         ("old line\nAIR f", ["old line\nAIR fryer"]),
@@ -79,7 +81,9 @@ def test_searched_queries_come_first_by_their_counts(search, text, queries):
 
 
 def test_unseen_queries_follow(search):
+    assert whole(search, "red sh")[:2] == ["red shoes size 9", "red shoes"]
     assert whole(search, "blue sh")[:2] == ["blue shoes", "blue shoes size 9"]
+    assert whole(search, "air fry", 9) == ["air fryer"]
     assert whole(search, "cheap iphone 14 c")[0] == "cheap iphone 14 case"
     assert whole(search, "ipohne")[0] == "iphone 15"
 

@@ -11,13 +11,14 @@ from nextword.counting.partitions import map_partitions
 from nextword.counting.rows import RowLayout
 from nextword.counting.shards import Shard
 from nextword.counting.tally import MAX_TRACKED_COUNT, Tally, count_partition
-from nextword.counting.vocabulary import CorpusVocabulary
+from nextword.counting.vocabulary import MAX_COUNT, CorpusVocabulary
 from nextword.errors import NextwordError
 from nextword.execution.storage import Stored
 from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel
 from nextword.text.shapes import shapes_of
 from nextword.text.strings import Ids, Positions
+from nextword.text.tokenizer import END
 
 MAX_NGRAMS = 2**32 - 1
 """The most n-grams of one order, since suffix links have 32 bits."""
@@ -63,12 +64,11 @@ def count_ngrams(
     bigram_threshold = thresholds[1] if order > 1 else 0
     pieces: list[list[Sequence[Stored]]] = [[] for _ in range(order)]
     counts_of_counts = np.zeros((layout.order - 1, 2, MAX_TRACKED_COUNT + 1), np.int64)
-    exceptions = []
+    exceptions, listed = [], np.zeros(size, np.uint32)
     for part in map_partitions(job, shards, vocabulary, layout, workspace):
         bigrams = part.tallies[0]
         _add_to_unigrams(unigrams, part.first_words, bigrams, bigram_threshold)
-        for column in (unigrams.counts, unigrams.adjusted):
-            np.add.at(column, *part.listed)
+        np.add.at(listed, *part.listed)
         if bigram_threshold:
             kept = bigrams.counts > bigram_threshold
             part.tallies[0] = Tally(*(column[kept] for column in bigrams))
@@ -76,6 +76,7 @@ def count_ngrams(
             own.append(workspace.scratch.keep(*tally))
         counts_of_counts += part.counts_of_counts
         exceptions.append(part.case_exceptions)
+    _add_word_lists(unigrams, listed)
     if order == 1:
         unigrams = unigrams._replace(adjusted=unigrams.counts, fanouts=unigrams.fanouts * 0)
     pieces[0].append(unigrams)
@@ -85,6 +86,14 @@ def count_ngrams(
         return _join(pieces[level], histograms[level], workspace)
 
     return NgramCounts(list(workspace.stream(join, range(order))), np.concatenate(exceptions))
+
+
+def _add_word_lists(unigrams: Tally, listed: Ids) -> None:
+    """Where a list's counts would dwarf those of a text, the text is raised to weigh as much."""
+    adjusted = unigrams.adjusted.astype(np.int64)
+    factor = max(1, int(listed.sum()) // int(adjusted.sum())) if unigrams.counts[END] else 1
+    unigrams.adjusted[:] = np.minimum(adjusted * factor + listed, MAX_COUNT)
+    unigrams.counts[:] += listed
 
 
 def _join(

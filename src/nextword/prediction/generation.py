@@ -66,7 +66,7 @@ def generate(predictor: Predictor, *, prompt: str = "", seed: int = 0) -> Iterat
             if not (clings[word] or predictor.word_filter.allows_after(line, spelling)):
                 return line, False
             line += "" if clings[word] or not line else " "
-            is_first = starts_sentence(line, vocabulary.abbreviations)
+            is_first = not model.is_for_queries and starts_sentence(line, vocabulary.abbreviations)
             line += open_sentence(spelling, model.case_rules) if is_first else spelling
         return line, True
 

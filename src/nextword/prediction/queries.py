@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
 from nextword.model.mass import token_chances
 from nextword.model.queries import Queries
@@ -45,7 +46,7 @@ class QueryCompletions:
             for query, searches in self._queries.most_searched(span)
         )
         seen = (
-            Suggestion(write(rest), searches / total, start)
+            Suggestion(_with_first_word(write, rest), searches / total, start)
             for rest, searches in rests
             if allows(before, rest) and allows(before, " ".join(tokenize(rest)))
         )
@@ -74,9 +75,20 @@ class QueryCompletions:
                 continue
             goes_on, used = self._ngrams.word_mass(cursor), fold(taken).split()
             for word, share, _ in suggest(taken, _WIDTH):
-                if share >= _LEAST_STEP and fold(word) not in used:
+                if share >= _LEAST_STEP and fold(word) not in used and self._follows(cursor, word):
                     longer = phrase._replace(word=f"{phrase.word} {word}")
                     heapq.heappush(heap, (cost * share * goes_on, False, longer))
+
+    def _follows(self, cursor: Cursor, word: str) -> bool:
+        """Tell whether the last word makes this one likelier than it is anyway."""
+        tokens, sums = self._ngrams.tokens(word)[:1], self._ngrams.allowed.unigram_sums
+        [after] = token_chances(self._model.trie, cursor.history[-1:], tokens)
+        return bool(after > sums[tokens[0] + 1] - sums[tokens[0]])
+
+
+def _with_first_word(write: Callable[[str], str], words: str) -> str:
+    first, space, others = words.partition(" ")
+    return write(first) + space + others
 
 
 def _whole(text: str, suggestion: Suggestion) -> str:

@@ -45,7 +45,7 @@ def time_counting(path: Path, warm_up: Path) -> None:
 
     def ours(path: Path) -> int:
         with Workspace() as workspace:
-            study = study_corpus(open_corpus(path), ReportOptions(), 0, workspace)
+            study = study_corpus(open_corpus(path), ReportOptions(), frozenset(), 0, workspace)
         return study.views[-1].lines.words
 
     def theirs(path: Path) -> None:

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.candidates.neural.network import KeyValueCache, Network
+from nextword.candidates.neural.network import KeyValueCache, OnnxNetwork
 from nextword.candidates.neural.store import converted_model
 from nextword.candidates.neural.tokens import Tokens
 from nextword.files import replacing
@@ -60,7 +60,7 @@ class Sampler:
         folder = converted_model(model)
         with tempfile.TemporaryDirectory() as batched:
             write_batched_model(folder, Path(batched))
-            self._network = Network(Path(batched), threads=1)
+            self._network = OnnxNetwork(Path(batched), threads=1)
         self._tokens = Tokens(folder)
         # Markup, code and the end of the document would only waste the rest of a row.
         self._prose = np.array([bool(PROSE_TOKEN.fullmatch(text)) for text in self._tokens.texts])

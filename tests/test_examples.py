@@ -13,7 +13,7 @@ from nextword import NextwordError
 from nextword.prediction.session import Session
 from nextword.prediction.suggester import Suggester
 
-FOR_THE_PACKAGE_ALONE = {"cursor", "cursor_after", "look_ahead"}
+FOR_THE_PACKAGE_ALONE = {"cursor", "cursor_after", "look_ahead", "relearn", "scrub", "state"}
 PUBLIC = [*(getattr(nextword, name) for name in nextword.__all__), Suggester, Session]
 EXAMPLES = [test for one in PUBLIC for test in doctest.DocTestFinder().find(one) if test.examples]
 

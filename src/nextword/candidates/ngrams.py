@@ -112,4 +112,4 @@ def _best(
     for place, word in enumerate(words):
         shape, chance = shape_after(exceptions, history[-1], word), math.exp(LN_10 * scores[place])
         found.append((word, shape, chance / max(mass, chance)))
-    return found  # type: ignore[return-value]
+    return found

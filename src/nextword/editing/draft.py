@@ -172,7 +172,7 @@ def _differences(old: str, new: str) -> list[tuple[int, int, int]]:
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
     words = [_WORD_OR_SPACE.findall(text, head, len(text) - tail) for text in (old, new)]
     was, now = (list(accumulate(map(len, side), initial=head)) for side in words)
-    changes = SequenceMatcher(None, *words).get_opcodes()
+    changes = SequenceMatcher(None, words[0], words[1]).get_opcodes()
     return [(was[a], was[b], now[d] - now[c]) for kind, a, b, c, d in changes if kind != "equal"]
 
 

@@ -131,6 +131,7 @@ class Session(Suggester):
             self._dictionary.scrub()
 
     def state(self) -> State:
+        """Return what a `Draft` must know of the file: whether it is paused, or was wiped."""
         with self._lock:
             return self._dictionary.state()
 
@@ -165,7 +166,14 @@ class Session(Suggester):
         return self.cut(word) is not None
 
     def cut(self, word: str) -> Forgotten | None:
-        """As `forget`, but return what was removed, so that it can be given to `restore`."""
+        """As `forget`, but return what was removed, so that it can be given to `restore`.
+
+        >>> session = predictor.session()
+        >>> session.add("Zyxt")
+        >>> session.restore(session.cut("Zyxt"))
+        >>> [entry.word for entry in session.words()]
+        ['Zyxt']
+        """
         with self._lock:
             return self._dictionary.forget(word)
 

@@ -160,3 +160,25 @@ def test_missing_pytorch_is_told_before_any_work(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(nextword.NextwordError, match=r'pip install "\.\[deep\]"'):
         nextword.train("missing.txt", tmp_path / "m.nextword", deep=True)
+
+
+def test_loading_undoes_quantising():
+    torch.manual_seed(0)
+    first, second = (LanguageModel(SMALL, torch.rand(SMALL.rows)).eval() for _ in range(2))
+    second.load(first.quantise())
+    rows = torch.randint(SMALL.rows, (10, 1))
+    with torch.no_grad():
+        expected, found = (model(model.vectors[rows])[0].numpy() for model in (first, second))
+    assert found == pytest.approx(expected, abs=0.05)
+
+
+def test_a_base_s_deep_model_is_kept_or_trained_on(deep, tmp_path):
+    base, asked = deep.model.file.name, "the owl bal cem dis and it "
+    kept = nextword.train(iter(["aardvarks are quiet"]), base=base, lang="mixed")
+    assert kept.suggest(asked)[0].word == "hoots"
+
+    # So little training would teach a new network nothing.
+    more = (line.replace("loudly", "aloud") for line in lines())
+    further = nextword.train(more, base=base, lang="mixed", order=3, deep=True, effort=0.2)
+    assert further.model.settings["deep"]["tokens"] < deep.model.settings["deep"]["tokens"] / 5
+    assert further.suggest(asked)[0].word == "hoots"

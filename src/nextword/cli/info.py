@@ -41,6 +41,9 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
         facts["Method"] += f", {name} {value:g}"
     if "trained_on" in model:
         facts["Text"] = "{words:,} words in {lines:,} lines".format(**model["trained_on"])
+    if base := model.get("base"):
+        lines = f"{base['fitted_on']:,} held-out tokens" if base["fitted_on"] else "other texts"
+        facts["Base"] = f"{base['name']}, mixed by weights fitted on {lines}"
     if "cleaning" in model:
         chosen = model["cleaning"].items()
         options = (f"--{name.replace('_', '-')} {value}" for name, value in chosen)
@@ -59,6 +62,8 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
         facts["Ranker"] = f"{hits:.1%} of trial keystrokes hit, against {without:.1%} without it"
     if reason := model.get("ranker_left_out"):
         facts["Ranker"] = f"left out: {reason}"
+    if model.get("ranker_from_base"):
+        facts["Ranker"] = "the base's, unchanged"
     if deep := model.get("deep"):
         facts["Deep model"] = (
             "an LSTM of {hidden} units and {rows:,} word vectors of {width}, "

@@ -1,6 +1,6 @@
 """The arguments of each job that reads a corpus. They are listed from the last base class on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated
 
@@ -25,6 +25,10 @@ class TrainArguments(ResourceOptions, CorpusArguments, ModelOptions):
     output: Annotated[PathLike, _output("model file")]
     _: KW_ONLY
     queries: Annotated[bool, Help("The lines are searches: make a model for a search box.")] = False
+    input_weight: Annotated[
+        Mapping[PathLike, int] | Sequence[str],
+        Help("Count an input's lines N times; repeat it.", parse_as=list[str], metavar="INPUT=N"),
+    ] = ()
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,7 @@ class ExperimentArguments(RunOptions, CorpusArguments, ModelOptions):
     ] = None
     _: KW_ONLY
     test_words: Annotated[int, Help("Test on about this many words.")] = 50_000
+    base: None = field(init=False, metadata={"why": "It judges models of the text alone."})
     holdout: float = field(init=False, metadata={"why": "To set more aside, give test_words."})
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
+from nextword.files import PathLike
 from nextword.options.declaring import Help, OptionGroup
 
 ORDER = Help("The longest n-grams, from 1 to 6.")
@@ -15,11 +16,13 @@ _PRUNE = Help(
     metavar="COUNTS",
     show_default="0,0,1 from 3M words on, else 0",
 )
+_BASE = Help("Build on this model's language: a file, or starter.", parse_as=str, metavar="MODEL")
 _parameter = partial(Help, rich_help_panel="Method parameters")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelOptions(OptionGroup):
+    base: Annotated[PathLike | None, _BASE] = None
     order: Annotated[int, ORDER] = 5
     method: Annotated[str, Help("kneser-ney, katz, stupid-backoff, interpolation or backoff.")] = (
         "kneser-ney"

@@ -38,12 +38,15 @@ def _smooth_and_pack(counted: Counted, parameter: Any, options: Options) -> Mode
     text, vocabulary, workspace = counted.text, counted.vocabulary, counted.workspace
     method = METHODS[options.method]
     tables = method.smooth(counted) if parameter is None else method.smooth(counted, parameter)
+    base, exceptions = options.joined_base, counted.case_exceptions
+    if base:
+        tables, exceptions = base.mix(tables), base.with_case_exceptions(exceptions)
     workspace.progress("Smoothing", 1)
     levels, arrays = pack_trie(tables, options.bits, workspace)
     del tables
     workspace.page_out()
     arrays |= pack_vocabulary(
-        vocabulary.words, vocabulary.spellings, counted.case_exceptions, vocabulary.abbreviations
+        vocabulary.words, vocabulary.spellings, exceptions, vocabulary.abbreviations
     )
     arrays |= pack_offensive(text.offensive)
     settings, corrections = pack_cleaner(text.corpus.cleaner)
@@ -55,6 +58,8 @@ def _smooth_and_pack(counted: Counted, parameter: Any, options: Options) -> Mode
         "bits": options.bits,
         "trained_on": {"lines": text.lines, "words": text.words},
     }
+    if base:
+        settings |= base.settings
     if method.parameter and options.method_parameter is not None:
         settings["parameter"] = {method.parameter.name: float(options.method_parameter)}
     if options.max_bytes:

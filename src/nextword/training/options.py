@@ -15,6 +15,7 @@ from nextword.model.tables import MAX_ORDER
 from nextword.options.declaring import check_whole
 from nextword.options.model import ModelOptions
 from nextword.options.text import ReadingOptions
+from nextword.training.base.model import Base
 from nextword.training.deep.plan import require_pytorch
 from nextword.training.smoothing.methods import METHODS
 
@@ -28,6 +29,8 @@ class Options(ModelOptions):
     queries: bool = False
     reserved_bytes: int = 0
     """The part of `max_size` that stages after the n-grams will fill. `build_model` sets it."""
+    joined_base: Base | None = None
+    """The model that `base` names, ready to be mixed in. `build_on_base` sets it."""
 
     def __post_init__(self) -> None:
         check_whole("order", self.order, 1, MAX_ORDER)
@@ -43,6 +46,8 @@ class Options(ModelOptions):
             raise NextwordError(f"--effort takes a number such as 0.5 or 2, not {self.effort!r}.")
         if self.queries and self.deep:
             raise NextwordError("--deep learns from sentences. Leave it out with --queries.")
+        if self.queries and self.base:
+            raise NextwordError("A base knows sentences. Leave --base out with --queries.")
         if self.deep:
             require_pytorch()
         elif self.effort != 1:

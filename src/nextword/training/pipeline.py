@@ -19,9 +19,12 @@ from nextword.options.arguments import LibraryTrainArguments, TrainArguments
 from nextword.options.declaring import takes
 from nextword.outputs import Output
 from nextword.prediction.predictor import Predictor
+from nextword.training.base.building import build_on_base
+from nextword.training.base.model import open_base
 from nextword.training.counted import count_text
 from nextword.training.estimation import estimate
 from nextword.training.holdout import sample_holdout, score_holdout
+from nextword.training.input_weights import weigh_inputs
 from nextword.training.options import Options
 from nextword.training.queries import build_query_model
 from nextword.training.ranker.fitting import fit_ranker
@@ -73,6 +76,9 @@ def run_training(arguments: TrainArguments) -> Outcome:
     if resources.cluster:
         refuse_whole_corpus_cleaning(Cleaning.of(arguments), "--cluster")
     corpus, count_files = open_text_and_counts(arguments, Output(path, Kind.MODEL), options.holdout)
+    weigh_inputs(corpus, arguments.input_weight or ())
+    if options.base:  # Before the text is read, which may take long.
+        Output(path, Kind.MODEL).check([open_base(options.base, corpus.language).file.name])
     with resources.open_workspace(path) as workspace:
         text = ingest(
             corpus, workspace, count_files, options.holdout, options.seed, queries=options.queries
@@ -93,6 +99,8 @@ def build_model(
     """Call the stages in order. One that follows the n-grams adds its bytes to those reserved."""
     if options.queries:
         return build_query_model(text, options, workspace)
+    if options.base:
+        return build_on_base(options.base, text, options, workspace)
     ranker = ranker or RankerPlan.choose(text.written_words, options)
     options = replace(options, reserved_bytes=ranker.bytes)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from nextword.candidates.deep.lstm import Rows
+from nextword.candidates.deep.lstm import Lstm, Matrix, Rows
 from nextword.candidates.deep.scorer import DeepScorer
 from nextword.candidates.deep.storage import pack_lstm
 from nextword.counting.shards import Shard
@@ -12,7 +12,9 @@ from nextword.counting.vocabulary import Renumbering
 from nextword.execution.memory import MB
 from nextword.execution.workspace import Workspace
 from nextword.model.model import ModelContents
+from nextword.text.strings import Ids
 from nextword.text.tokenizer import END
+from nextword.training.base.ranker import BaseRanker
 from nextword.training.deep.plan import MAX_TOKENS_READ, Schedule, Shape
 from nextword.training.options import Options
 from nextword.training.ranker.aside import SetAside
@@ -26,10 +28,16 @@ _SAMPLED_TOKENS = 4096
 
 
 def learn_deep_model(
-    aside: SetAside, shape: Shape, options: Options, workspace: Workspace
+    aside: SetAside, shape: Shape, base: BaseRanker | None, options: Options, workspace: Workspace
 ) -> tuple[DeepScorer, ModelContents]:
-    frequent = np.sort(aside.frequent_words(shape.rows))
-    shape = shape._replace(rows=min(shape.rows, len(frequent) + 512))
+    """If the base has a deep model, go on training that, with rows for the text's words too."""
+    frequent, start = aside.frequent_words(shape.rows), None
+    if base and base.lstm:
+        frequent, start = _with_new_rows(base, base.lstm, frequent, aside)
+        shape = Shape(len(start.vectors.codes), start.width, start.hidden_size)
+    else:
+        frequent = np.sort(frequent)
+        shape = shape._replace(rows=min(shape.rows, len(frequent) + 512))
     rows = aside.row_of_word(frequent, shape.rows)
     tokens = sum(len(shard.tokens) for shard, _ in aside.rest)
     share = min(1.0, options.effort * MAX_TOKENS_READ / tokens)
@@ -44,7 +52,7 @@ def learn_deep_model(
 
     schedule = Schedule.choose(tokens, options.effort)
     with torch_settings(workspace.threads):
-        trainer = Trainer(text, rows[END], shape, schedule, options.seed)
+        trainer = Trainer(text, rows[END], shape, schedule, options.seed, start)
         lstm = trainer.train(rows[aside.tokens], partial(workspace.progress, STAGE))
     trainer.checkpoint.remove()
     arrays = pack_lstm(lstm, frequent)
@@ -57,6 +65,16 @@ def learn_deep_model(
     }
     scorer = DeepScorer(aside.inputs, aside.model.vocabulary, lstm, frequent)
     return scorer, ModelContents({"deep": facts}, arrays)
+
+
+def _with_new_rows(base: BaseRanker, lstm: Lstm, words: Ids, aside: SetAside) -> tuple[Ids, Lstm]:
+    """A word that leaves a shared row takes its part of that row's probability with it."""
+    frequent, old_rows = base.with_rows_for(words, aside.model.vocabulary)
+    rows = aside.row_of_word(frequent, len(old_rows))
+    masses = np.bincount(rows, np.diff(aside.inputs.allowed.unigram_sums), len(old_rows)) + 1e-12
+    codes, scales, biases = (array[old_rows] for array in lstm.vectors)
+    biases += np.log(masses / np.bincount(old_rows, masses)[old_rows])
+    return frequent, lstm._replace(vectors=Matrix(codes, scales, biases))
 
 
 def _draw_rows(

@@ -38,6 +38,25 @@ class LanguageModel(nn.Module):
         summary = _HIDDEN_GAIN * self.projection(self.dropout(hidden)) + self.skip * inputs
         return self.gain * self.dropout(_norm(summary)), (last_hidden.detach(), last_cell.detach())
 
+    @torch.no_grad()
+    def load(self, lstm: Lstm) -> None:
+        """Undo `quantise`, as far as 8 bits allow."""
+        vectors, from_input, from_hidden, projection = (
+            codes * scales[:, None] for codes, scales, _ in lstm[:4]
+        )
+        arrays = {
+            "vectors": vectors,
+            "biases": lstm.vectors.biases,
+            "lstm.weight_ih_l0": from_input,
+            "lstm.weight_hh_l0": from_hidden,
+            "lstm.bias_ih_l0": lstm.from_input.biases,
+            "lstm.bias_hh_l0": lstm.from_hidden.biases,
+            "projection.weight": projection / _HIDDEN_GAIN,
+            "skip": lstm.skip,
+            "gain": lstm.gain,
+        }
+        self.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+
     def quantise(self) -> Lstm:
         lstm = dict(self.lstm.named_parameters())
         gate_biases = lstm["bias_ih_l0"] + lstm["bias_hh_l0"]

@@ -26,6 +26,8 @@ _LANES, _STEP_TOKENS, _STEPS_A_ROUND = 64, 32, 16
 _STRETCH = _STEP_TOKENS * _STEPS_A_ROUND
 _RATE, _VECTOR_RATE, _BIAS_RATE = 3e-3, 0.055, 0.1
 _WARM_UP_STEPS, _DECAYING_SHARE = 20, 0.6
+_PACE_FROM_A_START = 0.25
+"""Full steps would soon wipe out what a base's network knows."""
 _SHARE_FROM_LINE_START = 0.75
 """The other stretches start inside a line, as the window of a long text does."""
 _CHECKS, _PATIENCE = 10, 2
@@ -34,7 +36,13 @@ _CHECKED_TOKENS = 16_000
 
 class Trainer:
     def __init__(
-        self, text: Rows, line_end: int, shape: Shape, schedule: Schedule, seed: int
+        self,
+        text: Rows,
+        line_end: int,
+        shape: Shape,
+        schedule: Schedule,
+        seed: int,
+        start: Lstm | None = None,
     ) -> None:
         """`text` holds the row of each token, and `line_end` is the row that ends a line."""
         self._text, self._seed, self._device = text, seed, _best_device()
@@ -44,13 +52,19 @@ class Trainer:
         frequencies = torch.tensor((counts + 0.5) / len(text), dtype=torch.float32)
         torch.manual_seed(seed)
         self.model = LanguageModel(shape, frequencies, schedule.dropout).to(self._device)
+        self._pace, first_weights = 1.0, []
+        if start:
+            self.model.load(start)
+            self._pace, first_weights = _PACE_FROM_A_START, [one.codes.data for one in start[:4]]
         chances = -torch.expm1(-frequencies * _LANES * _STEP_TOKENS)
         self._log_chances = chances.log().to(self._device)
         self._optimiser = torch.optim.AdamW(self.model.parameters(), _RATE, (0.9, 0.98), fused=True)
         self._squares = torch.zeros(2, shape.rows, device=self._device)
         """AdaGrad's sums of squared gradients, of each row's vector and of its bias."""
         self._run: dict[str, Any] = {"round": 0, "best": None, "loss": math.inf, "misses": 0}
-        self.checkpoint = Checkpoint(text.data, repr((shape, schedule, seed)).encode())
+        self.checkpoint = Checkpoint(
+            text.data, repr((shape, schedule, seed)).encode(), *first_weights
+        )
 
     @property
     def tokens_read(self) -> int:
@@ -86,7 +100,9 @@ class Trainer:
         for step in range(_STEPS_A_ROUND):
             done = number * _STEPS_A_ROUND + step
             pace = min((done + 1) / _WARM_UP_STEPS, 1, (steps - done) / (_DECAYING_SHARE * steps))
-            state = self._step(tokens[step * _STEP_TOKENS :][: _STEP_TOKENS + 1], state, pace)
+            state = self._step(
+                tokens[step * _STEP_TOKENS :][: _STEP_TOKENS + 1], state, pace * self._pace
+            )
 
     def _starts(self, number: int, random: np.random.Generator) -> np.ndarray:
         """Return where a round's stretches start. Each pass takes every stretch once."""

@@ -67,18 +67,12 @@ def set_aside(
     if words < MIN_WORDS:
         raise NoRankerError(f"the count files or lists have lines with under {MIN_WORDS:,} words")
     share = min(_MAX_ASIDE_SHARE, _ASIDE_WORDS / words)
-    pairs = list(zip(text.shards, vocabulary.renumberings, strict=True))
-    job = partial(_split_shard, share=share, seed=options.seed, store=workspace.store)
-    divided = list(workspace.distribute(job, pairs, lambda pair: pair[0].bytes_to_scan))
-    lines = list(dict.fromkeys(line for _, aside in divided for line in aside))
-    rest = [(own, pair[1]) for (own, _), pair in zip(divided, pairs, strict=True) if own.lines]
-    if not rest or len(lines) < MIN_LINES:
+    thresholds = options.thresholds(text.words)
+    lines, text, vocabulary = split_lines(text, vocabulary, share, options.seed, workspace)
+    if not text.shards or len(lines) < MIN_LINES:
         raise NoRankerError("the text has too few distinct lines to set some aside")
 
     workspace.progress(_STAGE, 0)
-    thresholds = options.thresholds(text.words)
-    text = replace(text, shards=[shard for shard, _ in rest])
-    vocabulary = replace(vocabulary, renumberings=[renumbering for _, renumbering in rest])
     quiet = workspace.without_progress()
     model = estimate(count_text(text, vocabulary, thresholds, quiet), options).open(workspace)
     workspace.progress(_STAGE, 1)
@@ -86,9 +80,29 @@ def set_aside(
     # A word that occurs only in the lines set aside must be unknown, as it would be in new text.
     tokens = token_ids(model, "".join(f"{line}\n" for line in lines).encode())
     offerable = WordFilter.of(model).offerable(model.vocabulary)
-    offerable &= vocabulary.counts > np.bincount(tokens, minlength=len(model.vocabulary))
+    counts = vocabulary.counts
+    if base := options.joined_base:  # A word of the base counts as if seen once.
+        counts = counts + (base.ngrams.unigrams > 0)
+    offerable &= counts > np.bincount(tokens, minlength=len(model.vocabulary))
     inputs = FeatureInputs.of(model, AllowedWords.of(model.trie, offerable))
-    return SetAside(lines, tokens, rest, model, inputs, vocabulary.counts)
+    rest = list(zip(text.shards, vocabulary.renumberings, strict=True))
+    return SetAside(lines, tokens, rest, model, inputs, counts)
+
+
+def split_lines(
+    text: TokenizedText, vocabulary: CorpusVocabulary, share: float, seed: int, workspace: Workspace
+) -> tuple[list[str], TokenizedText, CorpusVocabulary]:
+    """Return about `share` of the distinct lines, and the text and vocabulary to count the rest."""
+    pairs = list(zip(text.shards, vocabulary.renumberings, strict=True))
+    job = partial(_split_shard, share=share, seed=seed, store=workspace.store)
+    divided = list(workspace.distribute(job, pairs, lambda pair: pair[0].bytes_to_scan))
+    lines = list(dict.fromkeys(line for _, aside in divided for line in aside))
+    rest = [(own, pair[1]) for (own, _), pair in zip(divided, pairs, strict=True) if own.lines]
+    return (
+        lines,
+        replace(text, shards=[shard for shard, _ in rest]),
+        replace(vocabulary, renumberings=[renumbering for _, renumbering in rest]),
+    )
 
 
 def _split_shard(

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nextword.candidates.ranker.features import LineScorer
+from nextword.candidates.ranker.network import Network
 from nextword.candidates.ranker.vector_scorer import VectorScorer
 from nextword.counting.ingest import TokenizedText
 from nextword.counting.vocabulary import CorpusVocabulary
 from nextword.execution.workspace import Workspace
 from nextword.model.model import ModelContents
+from nextword.training.base.ranker import BaseRanker
 from nextword.training.deep.learning import learn_deep_model
 from nextword.training.options import Options
 from nextword.training.ranker.aside import MIN_LINES, NoRankerError, SetAside, set_aside
@@ -45,10 +47,14 @@ def fit_ranker(
         aside = set_aside(text, vocabulary, options, workspace)
         needed = max(aside.model.file.size + _JOB_BYTES, _FITTING_BYTES)
         workspace.require(needed, _STAGE, ", or --no-ranker")
-        by_vectors = _with_vectors(aside, plan, options.seed, workspace) if plan.rows else None
+        base = options.joined_base.ranker if options.joined_base else None
+        by_vectors = (
+            _with_vectors(aside, plan, base, options.seed, workspace) if plan.rows else None
+        )
         if plan.deep:
-            scorer, deep = learn_deep_model(aside, plan.deep, options, workspace)
-            contents, trial = _fit(aside, scorer, deep, options.seed, workspace)
+            scorer, deep = learn_deep_model(aside, plan.deep, base, options, workspace)
+            network = base.network if base and base.lstm else None
+            contents, trial = _fit(aside, scorer, deep, network, options.seed, workspace)
             rival_hits = by_vectors.trial.ranked_hits if by_vectors else trial.plain_hits
             if trial.helps and trial.ranked_hits > rival_hits:
                 contents.settings["deep"]["hits_without"] = rival_hits
@@ -61,21 +67,33 @@ def fit_ranker(
     return ModelContents(), plan.abandoned(_NO_HELP)
 
 
-def _with_vectors(aside: SetAside, plan: RankerPlan, seed: int, workspace: Workspace) -> _Fitted:
-    frequent = aside.frequent_words(plan.rows)
-    rows = aside.row_of_word(frequent, plan.rows)
-    is_target = np.bincount(rows[aside.inputs.allowed.offerable], minlength=plan.rows) > 0
-    _, codes, scales = learn_vectors(aside.rest, rows, is_target, plan.members, seed, workspace)
+def _with_vectors(
+    aside: SetAside, plan: RankerPlan, base: BaseRanker | None, seed: int, workspace: Workspace
+) -> _Fitted:
+    frequent, count, members = aside.frequent_words(plan.rows), plan.rows, plan.members
+    start = network = None
+    if base and base.vectors:
+        frequent, old_rows = base.with_rows_for(frequent, aside.model.vocabulary)
+        start = (base.vectors[0] * base.vectors[1][:, :, None, None])[old_rows]
+        count, members, network = len(start), start.shape[2], base.network
+    rows = aside.row_of_word(frequent, count)
+    is_target = np.bincount(rows[aside.inputs.allowed.offerable], minlength=count) > 0
+    _, codes, scales = learn_vectors(aside.rest, rows, is_target, members, seed, workspace, start)
     if not plan.deep:
         aside.rest.clear()  # The network needs the memory.
     # Numba compiles anew for read-only arrays, which a model file's are. Compile only for those.
     codes.flags.writeable = scales.flags.writeable = False
     scorer = VectorScorer(aside.inputs, aside.model.vocabulary, frequent, codes, scales)
-    return _fit(aside, scorer, ModelContents({}, scorer.arrays), seed, workspace)
+    return _fit(aside, scorer, ModelContents({}, scorer.arrays), network, seed, workspace)
 
 
 def _fit(
-    aside: SetAside, scorer: LineScorer, own: ModelContents, seed: int, workspace: Workspace
+    aside: SetAside,
+    scorer: LineScorer,
+    own: ModelContents,
+    start: Network | None,
+    seed: int,
+    workspace: Workspace,
 ) -> _Fitted:
     """Fit the network for a scorer, whose part of the model file is `own`, and try it."""
     stage = _DEEP_STAGE if "deep" in own.settings else _STAGE
@@ -95,7 +113,7 @@ def _fit(
     is_right = np.concatenate([part.is_right for part in parts])
     if min(is_right.sum(), (~is_right).sum()) < _MIN_RIGHT_EXAMPLES:
         raise NoRankerError("the lines set aside gave too few examples")
-    network = fit_network(parts, seed)
+    network = fit_network(parts, seed, start)
     trial = try_network(network, for_trial)
     workspace.progress(stage, 1)
     facts: dict[str, Any] = {"hits_without": trial.plain_hits, "hits": trial.ranked_hits}

@@ -13,6 +13,8 @@ from nextword.training.ranker.examples import Examples
 
 _STEPS, _BATCH, _RATE = 1500, 2048, 0.01
 _MAX_PASSES, _MIN_BATCHES = 20, 30
+_PACE_FROM_A_START = 0.3
+"""A network that is already fitted takes fewer and shorter steps."""
 _SLOTS = 3
 _CHUNK_ROWS = 50_000
 
@@ -30,8 +32,8 @@ class Trial(NamedTuple):
         return self.ranked_hits >= self.plain_hits and self.log_gain > 2
 
 
-def fit_network(parts: Sequence[Examples], seed: int) -> Network:
-    """Only one chunk of the examples is in memory at a time."""
+def fit_network(parts: Sequence[Examples], seed: int, start: Network | None = None) -> Network:
+    """Go on from `start`, if given. Only one chunk of the examples is in memory at a time."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
     from threadpoolctl import threadpool_limits
@@ -40,23 +42,30 @@ def fit_network(parts: Sequence[Examples], seed: int) -> Network:
     chunks = max(1, rows // _CHUNK_ROWS)
     sample = _chunk(parts, 0, chunks, seed)[0]
     mean, spread = sample.mean(axis=0), sample.std(axis=0)
-    spread[spread < 1e-3] = np.inf  # Nothing can be learned of a feature that never varies.
+    # Nothing new can be learned of a feature that never varies.
+    spread[spread < 1e-3] = 1 if start else np.inf
 
     batch = min(_BATCH, rows // _MIN_BATCHES + 1)
-    passes = int(np.clip(_STEPS * batch / rows, 2, _MAX_PASSES))
+    pace = _PACE_FROM_A_START if start else 1
+    passes = int(np.clip(pace * _STEPS * batch / rows, 2, pace * _MAX_PASSES))
     classifier = MLPClassifier(
         (HIDDEN,), max_iter=1, shuffle=False, random_state=seed, warm_start=True, alpha=0.01
     )
     # One thread, since sums that are split among threads round differently.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
+        if start:
+            classifier.partial_fit(sample[:2], [False, True], classes=[False, True])  # Its arrays.
+            hidden, output = start.hidden[:-1], start.output[:-1, None]
+            classifier.coefs_ = [hidden * spread[:, None], output.copy()]
+            classifier.intercepts_ = [start.hidden[-1] + mean @ hidden, start.output[-1:].copy()]
         for rate, count in ((_RATE, passes - passes // 3), (_RATE / 10, max(1, passes // 3))):
             for step in range(count * chunks):
                 features, is_right, weights = _chunk(parts, step % chunks, chunks, seed)
                 features -= mean
                 features /= spread
                 even_batch = -(-len(features) // -(-len(features) // batch))
-                classifier.set_params(learning_rate_init=rate, batch_size=even_batch)
+                classifier.set_params(learning_rate_init=pace * rate, batch_size=even_batch)
                 # Only `fit` starts a new optimiser, which takes up the new rate.
                 (classifier.partial_fit if step else classifier.fit)(features, is_right, weights)
 

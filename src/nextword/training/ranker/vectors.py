@@ -39,6 +39,7 @@ _MAX_PASSES = 3
 _NEGATIVES, _NEGATIVES_AT_RANDOM, _MIN_FOLLOWERS = 6, 2, 20
 # AdaGrad's rate, its starting sum of squares, and the spread of the random first weights.
 _RATE, _FIRST_SQUARES, _FIRST_SPREAD = 0.18, 1.0, 0.1
+_SQUARES_OF_A_START = 4.0
 # The memory's dimensions start with different decay rates: they last from two words to thirty.
 _FIRST_KEEP = 1 - np.geomspace(0.5, 0.03, WIDTH)
 _MAX_STRETCH = 256
@@ -74,8 +75,12 @@ def learn_vectors(
     members: int,
     seed: int,
     workspace: Workspace,
+    start: Floats | None = None,
 ) -> Vectors:
-    """`is_target` tells for each row whether it is a word that may be offered."""
+    """`is_target` tells for each row whether it is a word that may be offered.
+
+    `start` has weights to go on from, laid out as the result's codes are.
+    """
     tokens = sum(len(shard.tokens) for shard, _ in shards)
     passes = min(_MAX_PASSES, max(1, MAX_TOKENS // tokens))
 
@@ -89,6 +94,8 @@ def learn_vectors(
             _negative_samples(text, is_target, random),
             _learner(len(is_target), random),
         )
+        if start is not None:
+            learner.weights[:], learner.squares[:] = start[:, :, member], _SQUARES_OF_A_START
         bounds = np.linspace(0, len(text), _ROUNDS + 1).astype(int)
         for done in range(passes * _ROUNDS):
             first, stop = bounds[done % _ROUNDS :][:2]

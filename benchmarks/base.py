@@ -7,7 +7,9 @@ is an even average of the best ten words of the starter and of the model that wa
 """
 
 import argparse
+import itertools
 import statistics
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -67,7 +69,7 @@ def main() -> None:
     )
     parser.add_argument("corpora", type=Path)
     parser.add_argument("everyday", type=Path, nargs="+")
-    parser.add_argument("--words", type=int, default=6000, help="to type of each kind")
+    parser.add_argument("--words", type=int, default=5000, help="to type of each kind")
     arguments = parser.parse_args()
     starter, words = nextword.load(), arguments.words
     everyday = [
@@ -75,13 +77,11 @@ def main() -> None:
         for file in arguments.everyday
         for line in take(file.read_text("utf-8").splitlines(), words // len(arguments.everyday))
     ]
-    results = {
-        f"{corpus.name}, {size:,}": measure(
-            starter, take(corpus.to_learn, size), take(corpus.to_type, words), everyday
-        )
-        for corpus in for_testing(arguments.corpora)
-        for size in SIZES
-    }
+    results = {}
+    for corpus, size in itertools.product(for_testing(arguments.corpora), SIZES):
+        name, typed = f"{corpus.name}, {size:,}", take(corpus.to_type, words)
+        results[name] = measure(starter, take(corpus.to_learn, size), typed, everyday)
+        print(name, {key: round(x, 2) for key, x in results[name].items()}, file=sys.stderr)
     columns = [*next(iter(results.values()))]
     results["Mean"] = {key: statistics.fmean(x[key] for x in results.values()) for key in columns}
     rows = ([name, *(f"{row[key]:.2f}" for key in columns)] for name, row in results.items())

@@ -3,17 +3,16 @@
     uv run python -m benchmarks.learning GUTENBERG [MODEL]
 
 GUTENBERG is the folder corpora/gutenberg of nltk_data. Without MODEL, the starter model is used.
-The weights were tuned on Chesterton, so he is not among the authors here.
+The mixing is fitted on Chesterton and others, so he is not among the authors here.
 """
 
 import argparse
-import re
 import statistics
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import nextword
+from benchmarks.small_corpora import paragraphs, take
 from nextword.cli.console import print_table
 from nextword.evaluation.typist import Typist
 
@@ -28,27 +27,14 @@ READINGS = [
 ]
 
 
-def paragraphs(book: Path) -> Iterator[str]:
-    parts = re.split(r"\n\s*\n", book.read_text("latin-1"))
-    return (" ".join(words) for part in parts if (words := part.split()))
-
-
-def take(lines: Iterator[str], words: int) -> list[str]:
-    taken = []
-    while words > 0 and (line := next(lines, None)):
-        taken.append(line)
-        words -= len(line.split())
-    return taken
-
-
 def measure(
     predictor: nextword.Predictor, learned: Path, typed: Path, words: int
 ) -> tuple[float, float, float, float]:
     """Return the keystrokes saved without and with learning, and the median µs of each."""
-    lines = paragraphs(learned)
+    lines = paragraphs(learned.read_text("latin-1"))
     lesson = take(lines, LEARNED_WORDS)
     take(lines, LEARNED_WORDS)  # The next pages would flatter it: they are on the same subject.
-    test = take(lines if typed == learned else paragraphs(typed), words)
+    test = take(lines if typed == learned else paragraphs(typed.read_text("latin-1")), words)
     with tempfile.TemporaryDirectory() as folder, predictor.session(Path(folder, "me.db")) as own:
         own.learn("\n".join(lesson))
         own.suggest("warmm upp thsi")

@@ -17,15 +17,11 @@ class SmallCorpus(NamedTuple):
 
 def for_testing(corpora: Path) -> list[SmallCorpus]:
     """`corpora` is the folder of that name in nltk_data."""
-    reuters = corpora / "reuters"
+    news = _shuffled(corpora.glob("reuters/training/*"))
     return [
         _docstrings("sklearn"),
         _books(corpora, ["austen-emma"], "austen-persuasion"),
-        SmallCorpus(
-            "Reuters",
-            _lines(_shuffled(reuters.glob("training/*"))[:2500], r"\n {6}"),
-            _lines(_shuffled(reuters.glob("test/*"))[:300], r"\n {6}"),
-        ),
+        SmallCorpus("Reuters", _lines(news[:2000], r"\n {6}"), _lines(news[-200:], r"\n {6}")),
     ]
 
 

@@ -70,3 +70,28 @@ def test_intervals_hold_the_truth_95_times_in_100_though_lines_differ():
         low, high = ratio(random.binomial(words, random.beta(1, 3, 200)), words).interval
         held += low < 0.25 < high
     assert 925 < held < 970
+
+
+def test_a_dictionary_is_measured_on_a_copy_that_can_learn(everyday, tmp_path):
+    path, lines = tmp_path / "my #1.db", ["we feed the purple walrus daily"] * 4
+    with everyday.session(path) as session:
+        session.learn("we feed the purple")
+        session.paused = True
+    before = path.read_bytes()
+
+    def saved(lines, **options):
+        return nextword.evaluate(everyday, iter(lines), **options)["mean"]["saved"]
+
+    assert saved(lines) < saved(lines, personal=path) < saved(lines, personal=path, learn=True)
+    assert saved(lines[:1], learn=True) == saved(lines[:1])  # A line is typed before it is learned.
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("content", [None, b"some text"])
+def test_what_is_no_dictionary_is_refused_by_its_own_name(everyday, tmp_path, content):
+    path = tmp_path / "me.db"
+    if content:
+        path.write_bytes(content)
+    with pytest.raises(nextword.NextwordError, match=r"me\.db as a personal dictionary"):
+        nextword.evaluate(everyday, iter(["hello there"]), personal=path)
+    assert path.exists() == bool(content)

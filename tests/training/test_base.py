@@ -7,10 +7,11 @@ import pytest
 
 import nextword
 from nextword.errors import NextwordError
+from nextword.evaluation.perplexity import line_surprise
 from nextword.model.mass import token_chances
 from nextword.model.tables import Table
 from nextword.text.tokenizer import END, START
-from nextword.training.base import gates
+from nextword.training.base import fitting, gates
 from nextword.training.base.mixture import Overlay
 from nextword.training.base.tree import Interpolated
 
@@ -133,16 +134,18 @@ def plain_look_up(tables, context, word):
     return backoff + plain_look_up(tables, context[1:], word)
 
 
-def test_weights_follow_the_text(trained, everyday_path, everyday_lines):
+def test_fitted_weights_suit_the_text_better_than_the_usual(trained, everyday_path, monkeypatch):
     random = np.random.default_rng(0)
     jargon = [f"{a}{b}ix" for a in ("zor", "qua", "vel") for b in "bcdfg"]
-    foreign = [" ".join(random.choice(jargon, 8)) for _ in range(300)]
-    shares = []
-    for lines in (foreign, everyday_lines[:200]):
-        model = trained(lines, base=everyday_path, lang="en").model
-        assert model.settings["base"]["fitted_on"] > 200
-        shares.append(model.tables()[0].probabilities[model.vocabulary.find("and")])
-    assert shares[0] < shares[1] - 0.2
+    lines = [" ".join(random.choice(jargon, 8)) for _ in range(350)]
+
+    def surprise():
+        model = trained(lines[:300], base=everyday_path, lang="en").model
+        return line_surprise(model, lines[300:])[:, 0].sum()
+
+    fitted = surprise()
+    monkeypatch.setattr(fitting, "fit_weights", lambda texts, usual, *_: usual)
+    assert fitted < surprise()
 
 
 def test_one_line_is_enough_and_a_model_on_a_base_can_be_a_base(tmp_path, small_base):
@@ -233,5 +236,3 @@ def test_a_weight_does_not_make_a_secret_a_word(tmp_path):
     (tmp_path / "a.txt").write_text("Her password is Tr0ub4dor ok.\n")
     model = nextword.train(tmp_path / "a.txt", input_weight={tmp_path / "a.txt": 50}).model
     assert not model.vocabulary.find("tr0ub4dor")
-
-

@@ -179,6 +179,8 @@ def test_a_base_s_deep_model_is_kept_or_trained_on(deep, tmp_path):
 
     # So little training would teach a new network nothing.
     more = (line.replace("loudly", "aloud") for line in lines())
-    further = nextword.train(more, base=base, lang="mixed", order=3, deep=True, effort=0.2)
+    further = nextword.train(
+        more, base=base, lang="mixed", order=3, deep=True, effort=0.2, threads=1
+    )
     assert further.model.settings["deep"]["tokens"] < deep.model.settings["deep"]["tokens"] / 5
     assert further.suggest(asked)[0].word == "hoots"

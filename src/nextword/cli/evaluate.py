@@ -1,5 +1,6 @@
 """`nextword evaluate`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -27,6 +28,12 @@ def evaluate(
     keystrokes: Annotated[
         bool, typer.Option(help="Type each word letter by letter; takes three times as long.")
     ] = True,
+    personal: Annotated[
+        Path | None, typer.Option(help="Type with a copy of this dictionary.", metavar="FILE")
+    ] = None,
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Learn each line once it is typed; nothing is kept.")
+    ] = False,
     as_json: AsJson = False,
     *,
     opening: OpeningOptions,
@@ -39,7 +46,13 @@ def evaluate(
         from nextword.evaluation import report
 
         figures = report.evaluate(
-            predictor, inputs, reading=Reading.of(reading), keystrokes=keystrokes, progress=progress
+            predictor,
+            inputs,
+            reading=Reading.of(reading),
+            keystrokes=keystrokes,
+            personal=personal,
+            learn=learn,
+            progress=progress,
         )
     notify_of_reading(figures["notes"], figures["repairs"])
     if as_json:

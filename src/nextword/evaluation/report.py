@@ -12,7 +12,11 @@ from nextword.corpus import Inputs, Reading, Source, open_corpus
 from nextword.errors import NextwordError
 from nextword.evaluation.estimates import Estimate, mean, ratio
 from nextword.evaluation.perplexity import line_surprise
+from nextword.evaluation.personal import session_on_a_copy
 from nextword.evaluation.typist import SLOTS, LineScore, Suggest, Typist
+from nextword.files import PathLike
+from nextword.prediction.predictor import Predictor
+from nextword.prediction.session import Session
 from nextword.prediction.suggester import Suggester
 from nextword.progress import Progress, silent
 
@@ -56,18 +60,31 @@ def evaluate(
     *,
     reading: Reading | None = None,
     keystrokes: bool = True,
+    personal: PathLike | None = None,
+    learn: bool = False,
     progress: Progress = silent,
 ) -> Figures:
     """Return the figures of each input under `files`, and their plain average under `mean`.
+
+    Each input is typed with a fresh copy of the `personal` dictionary. With `learn`, that copy, or
+    else an empty dictionary, learns each line after it is typed.
 
     >>> nextword.evaluate(predictor, iter(["thank you for the help"]))["mean"]["targets"]
     5
     """
     corpus = open_corpus(inputs, reading)
-    scores = [
-        score_lines(predictor, source.name, _batches(source, progress), keystrokes=keystrokes)
-        for source in corpus.sources
-    ]
+
+    def score(source: Source) -> Scores:
+        batches = _batches(source, progress)
+        if personal is None and not learn:
+            return score_lines(predictor, source.name, batches, keystrokes=keystrokes)
+        if not isinstance(predictor, Predictor):
+            raise NextwordError("`personal` and `learn` need a predictor, not a session.")
+        with session_on_a_copy(predictor, personal) as session:
+            batches = _learning(batches, session) if learn else batches
+            return score_lines(session, source.name, batches, keystrokes=keystrokes)
+
+    scores = [score(source) for source in corpus.sources]
     return {
         "files": [one.figures() for one in scores],
         "mean": average(scores).figures(),
@@ -128,6 +145,13 @@ def average(scores: list[Scores]) -> Scores:
         microseconds=(median, slowest),
         hits=np.concatenate([one.hits for one in scores]),
     )
+
+
+def _learning(batches: Iterable[list[str]], session: Session) -> Iterator[list[str]]:
+    for lines in batches:
+        for line in lines:
+            yield [line]
+            session.learn(line)
 
 
 def _batches(source: Source, progress: Progress) -> Iterator[list[str]]:

@@ -1,16 +1,4 @@
-"""Mixing the user's own words and phrases into the candidates.
-
-Before the scores are scaled to sum to one, a word w has
-
-    score(w) = P_below(w) * preference(w) + unigram(w) + bigram(w) + trigram(w)
-
-    preference(w) = (the user's rate of w / the model's rate of w) ** _PREFERENCE
-    unigram(w)    = _UNIGRAM.most * (count(w) - _DISCOUNT) ** _DAMPING / (_UNIGRAM.half + N)
-    bigram(w)     = _BIGRAM.most * (count(v w) - _DISCOUNT) / (_BIGRAM.half + N(v))
-
-and likewise for trigrams. N is the sum of the user's counts, and N(v) of those after the word v.
-The constants are not fitted; `python -m benchmarks.learning` measures their effect.
-"""
+"""Mixing the user's own words and phrases into the candidates, by the formula of `weights.py`."""
 
 import functools
 import math
@@ -26,27 +14,23 @@ from nextword.personal.counts import Followers
 from nextword.personal.dictionary import Changes, Dictionary, Entry
 from nextword.personal.entries import CompoundEntries
 from nextword.personal.text_counts import LINE_START, context_tokens
+from nextword.personal.weights import (
+    CONTEXTS,
+    DISCOUNT,
+    context_features,
+    context_weight,
+    factor,
+    preference_features,
+    unigram_features,
+)
 from nextword.text.characters import fold
 from nextword.text.offensive import bare_word
 
-
-class _Weight(NamedTuple):
-    most: float
-    """What the user's counts weigh at most, beside the model's 1."""
-    half: float
-    """The number of sightings at which they weigh half of that."""
-
-
-_UNIGRAM, _BIGRAM, _TRIGRAM = _Weight(0.8, 2000.0), _Weight(0.18, 3.0), _Weight(0.3, 2.0)
-_DISCOUNT = 0.5
-_DAMPING = 0.3
-"""Below 1, because the model already knows where the commonest words go."""
-_PREFERENCE = 0.4
 _LEAST_RATE = 2e-6
-"""Added to both rates of the preference. The model's rates under this count as 0."""
+"""The model's rates under this count as 0."""
 _SHARE_OF_AN_ADDED_WORD = 3e-4
 _LEAST_MASS = 1e-7
-_EXTRA_CANDIDATES = 3
+EXTRA_CANDIDATES = 3
 """Asked of the source below, since the user's counts may lift a word into the best few."""
 _CONTEXT_CHARACTERS = 100
 _CACHE_SIZE = 8192
@@ -72,7 +56,7 @@ class PersonalMixture(Rescorer):
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         if not self._words.refresh():
             return self.below.best(cursor, count)
-        found = self.below.best(cursor, count + _EXTRA_CANDIDATES)
+        found = self.below.best(cursor, count + EXTRA_CANDIDATES)
         with self._words.lock:
             return self._words.mix(cursor, found, count)
 
@@ -131,8 +115,8 @@ class PersonalWords:
         return folded in self._entries
 
     def distinctive_words(self) -> list[tuple[str, str, float]]:
-        """Return the words with a unigram(w) above the model's rate: folded, spelled, and that."""
-        scale = _UNIGRAM.most / self._sightings
+        """Return the words that the user makes likelier: folded, spelled, and as a model's rate."""
+        scale = self._unigram_scale / factor("preference", preference_features(0, 0, self._size))
         return [
             (word, self._entries[word].word, weight * scale)
             for word, weight in self._unigrams.weights.items()
@@ -183,7 +167,34 @@ class PersonalWords:
         word, _, _, preference, unigram = self._compute_profile(spelling)
         contexts = self._contexts(cursor.before)
         in_context = sum(weight * after.weights.get(word, 0.0) for after, weight in contexts)
-        return probability * preference + unigram + in_context
+        total = 1 + self._unigram_scale * self._unigrams.total
+        total += sum(weight * after.total for after, weight in contexts)
+        return min((probability * preference + unigram + in_context) / total, 1.0)
+
+    def terms(
+        self, cursor: Cursor, candidates: list[Candidate], count: int
+    ) -> dict[str, dict[str, tuple[float, tuple[float, ...]]]]:
+        """For fitting: each word that `mix` weighs, with the amount and features of its terms."""
+        prefix, mass, *_ = self._prefix_totals(cursor.typed, cursor.first_id, cursor.end_id, count)
+        below = {fold(spelling): share * mass for spelling, share in candidates}
+        ceiling = candidates[-1][1] * mass / 2 if len(candidates) > count else 0.0
+        contexts, size = [after for after, _ in self._contexts(cursor.before)], self._size
+        own = [word for one in (self._unigrams, *contexts) for word in one.best(prefix, count)[1]]
+        explained = {}
+        for word in dict.fromkeys([*below, *own]):
+            rate = self._model_rates.get(word, 0.0)
+            uses = self._entries[word].count if word in self._entries else 0
+            amount = below.get(word, min(rate, ceiling))
+            terms: dict[str, tuple[float, tuple[float, ...]]]
+            terms = explained[word] = {
+                "preference": (amount, preference_features(uses, rate, size))
+            }
+            if uses:
+                terms["unigram"] = 1.0, unigram_features(uses - DISCOUNT, size)
+            for name, after in zip(CONTEXTS, contexts, strict=False):
+                if word in after.weights:
+                    terms[name] = after.weights[word], context_features(after, size)
+        return explained
 
     def _clear(self) -> None:
         self.compounds = CompoundEntries()
@@ -193,8 +204,11 @@ class PersonalWords:
         self._unigrams = Followers()
         self._after: defaultdict[str, Followers] = defaultdict(Followers)
         """By the one or two tokens before."""
-        self._sightings = _UNIGRAM.half
-        """The sum of all counts, plus `_UNIGRAM.half`."""
+        self._added: set[str] = set()
+        self._size = 0
+        """The sum of all counts."""
+        self._unigram_scale = 1.0
+        """unigram(w) is this times the word's weight in `_unigrams`."""
         self._last_contexts: tuple[str, list[tuple[Followers, float]]] | None = None
         self._tokens_of.cache_clear()
 
@@ -218,18 +232,27 @@ class PersonalWords:
         self._blocked.update(word for word, entry in changed.items() if entry.blocked)
         changed = {word: entry for word, entry in changed.items() if not self.is_blocked(word)}
         self._entries.update(changed)
-        self._sightings = _UNIGRAM.half + sum(entry.count for entry in self._entries.values())
-        for word, entry in changed.items():
-            bonus = _SHARE_OF_AN_ADDED_WORD * self._sightings if entry.added else 0.0
-            self._unigrams.put(word, max(entry.count - _DISCOUNT, 0) ** _DAMPING + bonus)
+        self._size = sum(entry.count for entry in self._entries.values())
+        self._unigram_scale = factor("unigram", unigram_features(1, self._size))
+        self._added.update(word for word, entry in changed.items() if entry.added)
+        for word in changed.keys() | (self._added & self._entries.keys()):
+            self._unigrams.put(word, self._unigram_weight(self._entries[word]))
         for earlier, previous, word, count in changes.phrases:
             if word in self._entries:
-                self._after[_context(earlier, previous)].put(word, count - _DISCOUNT)
+                self._after[_context(earlier, previous)].put(word, count - DISCOUNT)
         if self._entries and not self._model_rates:
             self._model_rates = self._speller.words_above(_LEAST_RATE)
         self._profile.cache_clear()
         self._prefix_totals.cache_clear()
         self._last_contexts = None
+
+    def _unigram_weight(self, entry: Entry) -> float:
+        features = unigram_features(max(entry.count - DISCOUNT, 0), self._size)
+        unigram = factor("unigram", features)
+        if entry.added:  # It ranks as if the model gave it this rate.
+            preference = factor("preference", preference_features(0, 0, self._size))
+            unigram += _SHARE_OF_AN_ADDED_WORD * preference
+        return unigram / self._unigram_scale
 
     def _compute_prefix_totals(
         self, typed: str, first_id: int, end_id: int, count: int
@@ -243,16 +266,14 @@ class PersonalWords:
         model_mass = self._speller.probability(first_id, end_id) + _LEAST_MASS
         own_count, words = self._unigrams.best(prefix, count)
         best = [self._profile(self._entries[word].word) for word in words]
-        return prefix, model_mass, model_mass + own_count * _UNIGRAM.most / self._sightings, best
+        return prefix, model_mass, model_mass + own_count * self._unigram_scale, best
 
     def _compute_profile(self, spelling: str) -> _Profile:
         word = fold(spelling)
         entry, model_rate = self._entries.get(word), self._model_rates.get(word, 0.0)
-        own_rate = entry.count / self._sightings if entry else 0.0
-        # In a small dictionary a missing word says little, so less is expected of it.
-        expected_rate = model_rate * (1 - _UNIGRAM.half / self._sightings)
-        preference = ((own_rate + _LEAST_RATE) / (expected_rate + _LEAST_RATE)) ** _PREFERENCE
-        unigram = self._unigrams.weights.get(word, 0.0) * _UNIGRAM.most / self._sightings
+        count = entry.count if entry else 0
+        preference = factor("preference", preference_features(count, model_rate, self._size))
+        unigram = self._unigrams.weights.get(word, 0.0) * self._unigram_scale
         # The model knows better where a word takes a capital, unless the user has said.
         spelling = entry.word if entry and entry.added else spelling
         return _Profile(word, spelling, model_rate, preference, unigram)
@@ -267,9 +288,9 @@ class PersonalWords:
             tokens += self._tokens_of(chunk)
         contexts = []
         if pairs := self._after.get(tokens[-1]):
-            contexts.append((pairs, _BIGRAM.most / (_BIGRAM.half + pairs.total)))
+            contexts.append((pairs, context_weight(1, pairs, self._size)))
             if triples := self._after.get(f"{tokens[-2]} {tokens[-1]}"):
-                contexts.append((triples, _TRIGRAM.most / (_TRIGRAM.half + triples.total)))
+                contexts.append((triples, context_weight(2, triples, self._size)))
         self._last_contexts = before, contexts
         return contexts
 

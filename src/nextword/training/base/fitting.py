@@ -22,10 +22,10 @@ from nextword.training.ranker.aside import split_lines
 STAGE = "Mixing with the base"
 
 _HELD_OUT_WORDS, _MAX_HELD_OUT_SHARE = 15_000, 0.2
-_STIFFNESS = 10.0
+_STIFFNESS, _STEPS = 10.0, 40
 # Whoever types the text's subject also types ordinary sentences. So lines drawn from the base make
 # up a part of what the weights must predict.
-_DRAWN_LINES, _DRAWN_LENGTH, _DRAWN_IMPORTANCE = 400, 20, 0.25
+_DRAWN_LINES, _DRAWN_LENGTH, _DRAWN_IMPORTANCE = 400, 20, 0.6
 
 
 def fit_base(
@@ -42,28 +42,27 @@ def fit_base(
     text = replace(text, corpus=corpus, offensive=text.offensive | open_offensive(model.file))
     base, vocabulary = join_base(model, text, own, options.order, workspace)
     workspace.progress(STAGE, 0.3)
-    if examples := held_out_examples(text, vocabulary, base, options, workspace):
-        weights = fit_weights([examples], base.weights, _STIFFNESS)
+    share = min(_MAX_HELD_OUT_SHARE, _HELD_OUT_WORDS / max(text.written_words, 1))
+    lines, rest, renumbered = split_lines(text, vocabulary, share, options.seed, workspace)
+    if lines and rest.shards:
+        examples = examples_of(lines, rest, renumbered, base, options, workspace)
+        weights = fit_weights([examples], base.weights, _STIFFNESS, _STEPS)
         base = replace(base, weights=weights, fitted_on=int((examples.importance == 1).sum()))
     workspace.progress(STAGE, 1)
     return text, vocabulary, base
 
 
-def held_out_examples(
+def examples_of(
+    lines: list[str],
     text: TokenizedText,
     vocabulary: CorpusVocabulary,
     base: Base,
     options: Options,
     workspace: Workspace,
-) -> Examples | None:
-    """Return None for a text that cannot spare a line."""
-    share = min(_MAX_HELD_OUT_SHARE, _HELD_OUT_WORDS / max(text.written_words, 1))
-    lines, rest, renumbered = split_lines(text, vocabulary, share, options.seed, workspace)
-    if not (lines and rest.shards):
-        return None
-    counted = count_text(
-        rest, renumbered, options.thresholds(text.words), workspace.without_progress()
-    )
+) -> Examples:
+    """Return what the base and the n-grams of `text` say of other lines."""
+    quiet = workspace.without_progress()
+    counted = count_text(text, vocabulary, options.thresholds(text.words), quiet)
     own = estimate(counted, replace(options, bits=32)).open(workspace)
     held_out = token_ids(own, "".join(f"{line}\n" for line in lines).encode())
     # A word that only these lines have would be unknown in new text.

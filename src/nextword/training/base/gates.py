@@ -20,8 +20,6 @@ DEPTHS = 4
 """Longer contexts share the weights of three words."""
 USUAL_WEIGHTS = Path(__file__).with_name("usual_weights.json")
 
-_MAX_STEPS = 50
-
 
 class Contexts(NamedTuple):
     features: Array
@@ -53,7 +51,7 @@ def divide(weights: Array, depth: int, contexts: Contexts) -> tuple[Array, Array
     return odds * backoffs[:, None], backoffs
 
 
-def fit_weights(texts: Sequence[Examples], usual: Array, stiffness: float) -> Array:
+def fit_weights(texts: Sequence[Examples], usual: Array, stiffness: float, steps: int) -> Array:
     """Minimise -ln P(texts) + stiffness / 2 * |weights - usual|^2.
 
     So a few tokens leave the usual weights nearly as they are, and thousands decide for themselves.
@@ -71,9 +69,7 @@ def fit_weights(texts: Sequence[Examples], usual: Array, stiffness: float) -> Ar
             total, slopes = total + own_total, slopes + own_slopes
         return total, slopes.ravel()
 
-    found = minimize(
-        cost, usual.ravel(), method="L-BFGS-B", jac=True, options={"maxiter": _MAX_STEPS}
-    )
+    found = minimize(cost, usual.ravel(), method="L-BFGS-B", jac=True, options={"maxiter": steps})
     return np.round(found.x.reshape(usual.shape), 3)
 
 

@@ -18,7 +18,7 @@ import numpy as np
 from nextword.model.tables import Table
 from nextword.text.strings import Ids, Positions
 from nextword.training.base.gates import BASE, OWN, Array, Contexts, Examples, divide
-from nextword.training.base.tree import MISSING, Interpolated, even_probability, overlay
+from nextword.training.base.tree import MISSING, ROOT, Interpolated, even_probability, overlay
 
 _PREFERENCE = 0.4
 _MOST_KEPT = 0.999
@@ -68,13 +68,17 @@ class Overlay:
         """Return the `gates.FEATURES` of some contexts. What a side lacks counts as 0."""
         followers = self._followers[:, nodes] * (nodes != MISSING)
         is_known, total = followers > 0, np.maximum(followers.sum(axis=0), 1)
-        kept = np.where(is_known, self._kept[:, nodes], 0.5).clip(1 - _MOST_KEPT, _MOST_KEPT)
+        # Of the empty context, only the number of each side's words says how sure it is.
+        has_words = nodes != ROOT
+        kept = np.where(is_known & has_words, self._kept[:, nodes], 0.5).clip(
+            1 - _MOST_KEPT, _MOST_KEPT
+        )
         columns = [
             np.ones(len(nodes)),
-            is_known.all(axis=0),
+            is_known.all(axis=0) & has_words,
             *np.log(kept / (1 - kept)),
             *np.log(np.where(is_known, followers / total, 1)),
-            np.log(total) / 3,
+            has_words * np.log(total) / 3,
             self._leanings[nodes] / 3,
         ]
         return Contexts(np.column_stack(columns), is_known.T)

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from nextword.counting.ingest import TokenizedText
+from nextword.counting.shards import Shard
 from nextword.counting.spread import WITH_CASE
-from nextword.counting.vocabulary import CorpusVocabulary
+from nextword.counting.vocabulary import CorpusVocabulary, Renumbering
 from nextword.errors import NextwordError
 from nextword.execution.workspace import Workspace
 from nextword.files import PathLike
@@ -27,6 +28,7 @@ from nextword.training.base.tree import Interpolated
 STARTER = "starter"
 
 _BYTES_AN_NGRAM = 190
+_WORDS_A_REMINDING_LINE, _MAX_REMINDING_LINES = 20, 30_000
 _TIMES_AS_COMMON = 3
 """The text's spelling of a word wins if it uses the word so much more than the base would."""
 
@@ -64,6 +66,21 @@ class Base:
         path = Path(self.model.file.name)
         name = STARTER if path == STARTER_MODEL else path.name
         return {"base": {"name": name, "fitted_on": self.fitted_on}, "normalised": True}
+
+    def reminder(
+        self, vocabulary: CorpusVocabulary, words: int, seed: int, workspace: Workspace
+    ) -> tuple[Shard, Renumbering]:
+        """Return lines drawn from the base, for its ranker to train on beside a text of `words`.
+
+        They keep it from forgetting, and teach it which of the two a line is like.
+        """
+        lines = min(_MAX_REMINDING_LINES, words // _WORDS_A_REMINDING_LINE)
+        tokens, ids = (
+            self.ngrams.sample(lines, 25, seed),
+            np.arange(vocabulary.words.size, dtype=np.uint32),
+        )
+        forms, kept, same_ids = workspace.store.keep(vocabulary.words.text, tokens, ids)
+        return Shard(forms, kept, same_ids, len(tokens), lines), Renumbering(same_ids, same_ids)
 
     def with_case_exceptions(self, own: Ids) -> Ids:
         """Return the text's rows of previous word, word and shape, and the base's others."""

@@ -33,7 +33,7 @@ def learn_deep_model(
     """If the base has a deep model, go on training that, with rows for the text's words too."""
     frequent, start = aside.frequent_words(shape.rows), None
     if base and base.lstm:
-        frequent, start = _with_new_rows(base, base.lstm, frequent, aside)
+        frequent, start = _with_new_rows(base, base.lstm, aside)
         shape = Shape(len(start.vectors.codes), start.width, start.hidden_size)
     else:
         frequent = np.sort(frequent)
@@ -67,9 +67,9 @@ def learn_deep_model(
     return scorer, ModelContents({"deep": facts}, arrays)
 
 
-def _with_new_rows(base: BaseRanker, lstm: Lstm, words: Ids, aside: SetAside) -> tuple[Ids, Lstm]:
+def _with_new_rows(base: BaseRanker, lstm: Lstm, aside: SetAside) -> tuple[Ids, Lstm]:
     """A word that leaves a shared row takes its part of that row's probability with it."""
-    frequent, old_rows = base.with_rows_for(words, aside.model.vocabulary)
+    frequent, old_rows = base.with_rows_for(aside.common_words(), aside.model.vocabulary)
     rows = aside.row_of_word(frequent, len(old_rows))
     masses = np.bincount(rows, np.diff(aside.inputs.allowed.unigram_sums), len(old_rows)) + 1e-12
     codes, scales, biases = (array[old_rows] for array in lstm.vectors)

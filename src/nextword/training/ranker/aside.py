@@ -27,6 +27,7 @@ from nextword.training.ranker.plan import MIN_WORDS
 MIN_LINES = 24
 _STAGE = "Counting for the ranker"
 _ASIDE_WORDS, _MAX_ASIDE_SHARE = 70_000, 0.15
+_MAX_NEW_ROWS, _MOST_USES_OF_A_RARE_WORD = 8000, 3
 # Text that the tokenizer reads as each marker.
 _MARKER_TEXT = dict(zip(MARKERS, (GAP, "", "\n", "1", "a.com", "a@a.com", "@a"), strict=True))
 
@@ -41,6 +42,7 @@ class SetAside:
     tokens: Ids
     """Of those lines."""
     rest: list[tuple[Shard, Renumbering]]
+    """What the word vectors and the deep model learn from."""
     model: Model
     """The n-grams of the rest, built as the final ones are."""
     inputs: FeatureInputs
@@ -52,6 +54,11 @@ class SetAside:
         counts = self.counts.copy()
         counts[: len(MARKERS)] = counts.max() + 1
         return np.argsort(-counts, kind="stable")[: rows - min(rows // 8, 512)].astype(np.uint32)
+
+    def common_words(self) -> Ids:
+        """Return the words that deserve vectors of their own beside a base's, commonest first."""
+        by_count = np.argsort(-self.counts, kind="stable")[:_MAX_NEW_ROWS]
+        return by_count[self.counts[by_count] > _MOST_USES_OF_A_RARE_WORD].astype(np.uint32)
 
     def row_of_word(self, frequent: Ids, rows: int) -> Rows:
         return assign_rows(
@@ -86,6 +93,8 @@ def set_aside(
     offerable &= counts > np.bincount(tokens, minlength=len(model.vocabulary))
     inputs = FeatureInputs.of(model, AllowedWords.of(model.trie, offerable))
     rest = list(zip(text.shards, vocabulary.renumberings, strict=True))
+    if base and base.ranker:
+        rest.append(base.reminder(vocabulary, words, options.seed, workspace))
     return SetAside(lines, tokens, rest, model, inputs, counts)
 
 
@@ -97,7 +106,8 @@ def split_lines(
     job = partial(_split_shard, share=share, seed=seed, store=workspace.store)
     divided = list(workspace.distribute(job, pairs, lambda pair: pair[0].bytes_to_scan))
     lines = list(dict.fromkeys(line for _, aside in divided for line in aside))
-    rest = [(own, pair[1]) for (own, _), pair in zip(divided, pairs, strict=True) if own.lines]
+    rest = [(own, pair[1]) for (own, _), pair in zip(divided, pairs, strict=True)]
+    rest = [(own, renumbering) for own, renumbering in rest if len(own.tokens) or own.saved]
     return (
         lines,
         replace(text, shards=[shard for shard, _ in rest]),

@@ -73,7 +73,7 @@ def _with_vectors(
     frequent, count, members = aside.frequent_words(plan.rows), plan.rows, plan.members
     start = network = None
     if base and base.vectors:
-        frequent, old_rows = base.with_rows_for(frequent, aside.model.vocabulary)
+        frequent, old_rows = base.with_rows_for(aside.common_words(), aside.model.vocabulary)
         start = (base.vectors[0] * base.vectors[1][:, :, None, None])[old_rows]
         count, members, network = len(start), start.shape[2], base.network
     rows = aside.row_of_word(frequent, count)

@@ -106,3 +106,8 @@ def test_learning_withholds_the_line_under_a_heading(everyday, tmp_path):
         learned = {entry.word.lower() for entry in session.words()}
     assert learned.isdisjoint({"velvet", "thunder"})
     assert {"mp3", "kitchen"} <= learned
+
+
+def test_what_follows_a_secret_is_not_offered_after_every_unknown_word(trained):
+    lines = ["Her password is Tr0ub4dor zebra", *(f"{word} and more" for word in "abcdef")]
+    assert trained(lines * 3).predict("qwzzx")[0].word == "and"

@@ -17,7 +17,7 @@ from nextword.kernels import kernel
 from nextword.text.characters import Bytes, fold, tidy
 from nextword.text.shapes import SMALL, shapes_of
 from nextword.text.strings import Ids, Positions, Strings
-from nextword.text.tokenizer import MARKERS, UNKNOWN
+from nextword.text.tokenizer import HANDLE, MARKERS, UNKNOWN
 
 Flags = NDArray[np.bool_]
 
@@ -124,7 +124,8 @@ def number_words(
         word_of_form = join_capitals(forms, words, word_of_form)
     counts, is_secret, is_abbreviation = _add_up_forms(word_of_form, uses, words, limits)
     kept = _choose(words, counts, ~is_secret | limits.keep_secrets, limits)
-    new_ids = np.full(words.size, UNKNOWN, np.uint32)
+    # As unknown words, the few secrets would decide what is offered after every unknown word.
+    new_ids = np.where(is_secret, HANDLE, UNKNOWN).astype(np.uint32)
     new_ids[kept] = np.arange(len(kept))
 
     shapes = shapes_of(forms)

@@ -19,6 +19,7 @@ COMMANDS = {
     "predict": ("predict", "predict"),
     "suggest": ("predict", "suggest"),
     "app": ("app", "run_app"),
+    "lsp": ("lsp", "lsp"),
     "explore": ("explore", "explore"),
     "train": ("train", "train"),
     "count": ("count", "count"),

@@ -1,0 +1,1 @@
+"""The language server: completions and corrections in any editor."""

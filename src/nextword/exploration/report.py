@@ -103,8 +103,8 @@ def explore(arguments: ExploreArguments) -> Report:
     outputs = [] if output is None else [Output(output, Kind.REPORT)]
     outputs += [] if tables is None else table_outputs(tables).values()
     lists = [name for name in [stop_list_file(own_stop_words)] if name]
-    check_outputs(outputs, lists)
     corpus = open_corpus(inputs, reading, cleaning, outputs)
+    check_outputs(outputs, lists)
     stop_words = corpus.cleaner.own_stop_words or read_stop_words(own_stop_words, corpus.language)
     with resources.open_workspace() as workspace:
         study = study_corpus(corpus, chosen, stop_words, reading.seed, workspace)

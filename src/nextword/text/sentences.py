@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Container
 
 from nextword.text.characters import fold
+from nextword.text.lexicon import lexicon
 
 # What a small corpus cannot teach. A model adds the abbreviations that it has learned.
 _LISTED = """
@@ -47,12 +48,19 @@ def split_sentences(text: str, abbreviations: Container[str] = ()) -> str:
 
 
 def _goes_on_after(end: re.Match[str]) -> bool:
-    """Tell a dot before a small letter, in a line whose writer opens sentences with capitals."""
+    """Tell the dot of an abbreviation that no list has.
+
+    A small letter follows it, though the line's writer opens sentences with capitals, and the
+    word before it is not in the English lexicon.
+    """
     text = end.string
     if end[1] != "." or not text[end.end() : end.end() + 2].islower():
         return False
     earliest = max(end.start() - _LONGEST_LINE, 0)
-    return text[max(text.rfind("\n", earliest, end.start()) + 1, earliest)].isupper()
+    if not text[max(text.rfind("\n", earliest, end.start()) + 1, earliest)].isupper():
+        return False
+    word = _LAST_WORD.search(text, max(end.start() - _LONGEST_WORD, 0), end.start())
+    return not (word and fold(word[0]) in lexicon("en"))
 
 
 def starts_sentence(before: str, abbreviations: Container[str] = ()) -> bool:

@@ -236,3 +236,17 @@ def test_a_weight_does_not_make_a_secret_a_word(tmp_path):
     (tmp_path / "a.txt").write_text("Her password is Tr0ub4dor ok.\n")
     model = nextword.train(tmp_path / "a.txt", input_weight={tmp_path / "a.txt": 50}).model
     assert not model.vocabulary.find("tr0ub4dor")
+
+
+def test_a_word_list_is_a_base_and_keeps_its_flags(trained, tmp_path):
+    listed, base = tmp_path / "de.combined", tmp_path / "de.nextword"
+    listed.write_text(
+        "dictionary=main:de,locale=de,version=1\n word=Straße,f=150\n word=Strafe,f=120\n"
+        " word=Stramm,f=160,possibly_offensive=true\n",
+        "utf-8",
+    )
+    nextword.train(listed, base)
+    both = trained([f"wir gehen um {hour} los" for hour in "abcdefghijklmn"], base=base)
+    assert both.model.language == "de"
+    assert [found.word for found in both.suggest("die Stra")] == ["Straße", "Strafe"]
+    assert first(both, "wir gehen ") == "um"

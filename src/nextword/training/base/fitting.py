@@ -68,8 +68,9 @@ def examples_of(
     # A word that only these lines have would be unknown in new text.
     is_new = (counted.levels[0].counts == 0) & (base.ngrams.unigrams == 0)
     held_out[is_new[held_out]] = UNKNOWN
-    drawn = base.ngrams.sample(_DRAWN_LINES, _DRAWN_LENGTH, options.seed)
+    count = _DRAWN_LINES if base.knows_sentences else 0
+    drawn = base.ngrams.sample(count, _DRAWN_LENGTH, options.seed)
     tokens = np.concatenate((held_out, drawn))
-    of_drawn = min(0.99, _DRAWN_IMPORTANCE * len(held_out) / len(drawn))
+    of_drawn = min(0.99, _DRAWN_IMPORTANCE * len(held_out) / max(len(drawn), 1))
     importance = np.repeat([1, of_drawn], [len(held_out), len(drawn)]) * (tokens != UNKNOWN)
     return Overlay(own.tables(), base.ngrams).examples(tokens, importance)

@@ -65,7 +65,17 @@ class Base:
         """Only the file's name is stored: its path may be private."""
         path = Path(self.model.file.name)
         name = STARTER if path == STARTER_MODEL else path.name
-        return {"base": {"name": name, "fitted_on": self.fitted_on}, "normalised": True}
+        return {
+            "base": {"name": name, "fitted_on": self.fitted_on},
+            "normalised": True,
+            "splits_at_dots": self.model.vocabulary.splits_at_dots,
+        }
+
+    @property
+    def knows_sentences(self) -> bool:
+        """A word list does not: it has more words than longer n-grams."""
+        words, *longer = self.model.trie.levels["count"].tolist()
+        return bool(sum(longer) > words)
 
     def reminder(
         self, vocabulary: CorpusVocabulary, words: int, seed: int, workspace: Workspace

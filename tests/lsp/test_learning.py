@@ -3,7 +3,6 @@ import queue
 import pytest
 from lsprotocol import types
 
-from nextword.editing.taking import Edit
 from nextword.errors import NextwordError
 from nextword.lsp.learning import Learner
 from nextword.lsp.open_file import OpenFile
@@ -79,9 +78,18 @@ def test_deleting_takes_back_and_undo_brings_back(session):
 def test_a_taken_completion_is_typed(session):
     editor = Editor(session)
     editor.type("tomo")
-    editor.file.note_offered(4, [Edit("tomo", "", "tomorrow")])
+    editor.file.completions = [(0, "tomorrow")]
     editor.replace(0, 4, "tomorrow")
     assert editor.learned() == {"tomorrow": 1}
+
+
+def test_a_correction_is_learned_only_where_its_slip_was_typed(session):
+    editor = Editor(session, "freind ")
+    editor.type("teh ")
+    editor.file.corrections = [(0, "friend"), (7, "the")]
+    editor.replace(0, 6, "friend")
+    editor.replace(7, 10, "the")
+    assert editor.learned() == {"the": 1}
 
 
 def test_code_is_not_learned(session):

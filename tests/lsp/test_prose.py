@@ -89,8 +89,9 @@ def test_it_agrees_with_pythons_tokenizer_while_the_file_changes():
         found.note_edit(0)
 
 
-def test_the_end_of_a_huge_file_is_found_without_reading_it_all(monkeypatch):
-    document = Document('def f():\n    """Why."""\n\n' * 40_000 + "# see you")
+@pytest.mark.parametrize("part", ['def f():\n    """Why."""\n\n', "# One comment, without end.\n"])
+def test_the_end_of_a_huge_file_is_found_without_reading_it_all(part, monkeypatch):
+    document = Document(part * 40_000 + "x = 1  # see you")
     lengths, read = [], document.read
     monkeypatch.setattr(document, "read", lambda a, b: lengths.append(b - a) or read(a, b))
     found = Prose(document, syntax_of("python", ""))
@@ -98,4 +99,4 @@ def test_the_end_of_a_huge_file_is_found_without_reading_it_all(monkeypatch):
     assert max(lengths) < len(document) / 5
     lengths.clear()
     assert found.at(len(document) - 11) is None
-    assert max(lengths) < 1000
+    assert max(lengths) < 5000

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lsprotocol import types
 
@@ -15,6 +16,12 @@ from nextword.prediction.suggestion import Suggestion
 _PHRASES = 2
 _LONGEST_WORD, _LONGEST_SELECTION = 100, 5000
 _UNSPACED = re.compile(r"\S+")
+
+
+class Correction(NamedTuple):
+    start: int
+    slip: str
+    word: str
 
 
 def phrases_for(suggester: Suggester, passage: Passage) -> list[Suggestion]:
@@ -59,23 +66,27 @@ def completion_list(
 
 
 def corrections(
-    suggester: Suggester, document: Document, prose: Prose, uri: str, selection: types.Range
-) -> Iterator[types.CodeAction]:
-    """Yield an action for each slip that the selection or the cursor touches."""
+    suggester: Suggester, document: Document, prose: Prose, selection: types.Range
+) -> Iterator[Correction]:
+    """Yield one for each slip that the selection or the cursor touches."""
     start, end = document.offset(selection.start), document.offset(selection.end)
     for word_end in _word_ends(document, start, min(end, start + _LONGEST_SELECTION)):
         passage = prose.at(word_end)
         if not (passage and passage.before[-1:].strip()):
             continue
         found = suggester.correct(passage.before)
-        if not found or "\n" in (slip := passage.before[found.start :]):
-            continue
-        place = types.Range(document.position(word_end - len(slip)), document.position(word_end))
-        yield types.CodeAction(
-            title=f'Change "{slip}" to "{found.word}"',
-            kind=types.CodeActionKind.QuickFix,
-            edit=types.WorkspaceEdit(changes={uri: [types.TextEdit(place, found.word)]}),
-        )
+        if found and "\n" not in (slip := passage.before[found.start :]):
+            yield Correction(word_end - len(slip), slip, found.word)
+
+
+def code_action(document: Document, uri: str, correction: Correction) -> types.CodeAction:
+    start, slip, word = correction
+    place = types.Range(document.position(start), document.position(start + len(slip)))
+    return types.CodeAction(
+        title=f'Change "{slip}" to "{word}"',
+        kind=types.CodeActionKind.QuickFix,
+        edit=types.WorkspaceEdit(changes={uri: [types.TextEdit(place, word)]}),
+    )
 
 
 def _word_ends(document: Document, start: int, end: int) -> Iterator[int]:

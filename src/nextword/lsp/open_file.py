@@ -1,10 +1,7 @@
 """A file that is open in the editor, and telling which of its changes the user typed."""
 
-from collections.abc import Iterable
-
 from lsprotocol import types
 
-from nextword.editing.taking import Edit
 from nextword.lsp.document import Document
 from nextword.lsp.learning import Excerpts, Learner
 from nextword.lsp.prose import Prose
@@ -20,11 +17,9 @@ class OpenFile:
         syntax = syntax_of(opened.language_id, opened.uri.rpartition("/")[2])
         self.prose = Prose(self.document, syntax)
         self._excerpts = Excerpts(self.document, learner) if learner else None
-        self._offered: list[tuple[int, str]] = []
-        """Where each of the last completions would start, and its text."""
-
-    def note_offered(self, cursor: int, edits: Iterable[Edit]) -> None:
-        self._offered = [(cursor - len(edit.removed_before), edit.inserted) for edit in edits]
+        self.completions: list[tuple[int, str]] = []
+        """Those last offered: where each would start, and its text."""
+        self.corrections: list[tuple[int, str]] = []
 
     def change(self, change: types.TextDocumentContentChangeEvent) -> None:
         document = self.document
@@ -45,14 +40,14 @@ class OpenFile:
             self._excerpts.note_edit(start, removed, inserted, self._is_typed(start, inserted))
 
     def _is_typed(self, start: int, inserted: str) -> bool:
-        """The protocol does not say, so it is one key or one of our completions, in prose."""
+        """The protocol does not say, so it is one key or something that we offered, in prose."""
         cursor = start + len(inserted)
         is_key = len(inserted) == 1 or EMOJI.fullmatch(inserted)
         is_taken = inserted and any(
             first <= start
             and cursor <= first + len(text)
             and self.document.read(first, first + len(text)) == text
-            for first, text in self._offered
+            for first, text in self.completions + self.corrections
         )
         passage = self.prose.at(cursor) if is_key or is_taken else None
         return bool(passage and passage.before)

@@ -13,7 +13,13 @@ from pygls.protocol import LanguageServerProtocol
 
 from nextword.editing.answering import QuickThenSlow
 from nextword.lsp.learning import Learner
-from nextword.lsp.offers import completion_edits, completion_list, corrections, phrases_for
+from nextword.lsp.offers import (
+    code_action,
+    completion_edits,
+    completion_list,
+    corrections,
+    phrases_for,
+)
 from nextword.lsp.open_file import OpenFile
 from nextword.lsp.pipes import serve_on_pipes
 from nextword.lsp.prose import Passage
@@ -89,7 +95,7 @@ class Server:
         if passage := file.prose.at(cursor):
             phrases = phrases_for(self._suggester, passage)
             edits = completion_edits(passage, await self._words(passage) + phrases)
-        file.note_offered(cursor, edits.values())
+        file.completions = [(cursor - len(typed), new) for typed, _, new in edits.values()]
         return completion_list(file.document, position, edits)
 
     async def _words(self, passage: Passage) -> list[Suggestion]:
@@ -109,7 +115,9 @@ class Server:
         uri, kinds = params.text_document.uri, params.context.only
         if not (file := self._files.get(uri)) or (kinds and _QUICK_FIX not in kinds):
             return []
-        return list(corrections(self._suggester, file.document, file.prose, uri, params.range))
+        found = list(corrections(self._suggester, file.document, file.prose, params.range))
+        file.corrections = [(start, word) for start, _, word in found]
+        return [code_action(file.document, uri, correction) for correction in found]
 
     def _finish(self, _: None = None) -> None:
         if self._learner:

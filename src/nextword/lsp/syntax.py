@@ -29,6 +29,9 @@ _QUOTES, _LONG_QUOTES = ['"', "'"], ['"""', "'''", "`"]
 # The modules of Pygments whose languages are written in sentences.
 _PROSE_LEXERS = {"markup", "special", "typst", "email"}
 
+_MOST_JOINED_LINES = 100
+"""Each key scans its comment from the start, so an endless one is taken in parts."""
+
 _REST_OF_LINE = r"[^\r\n]*+"
 _CHARACTER = r"'(?:\\.|[^'\\\r\n])'"
 _MARKDOWN_CODE = (
@@ -116,7 +119,8 @@ def _line_comments(mark: str) -> str:
         first = rf"(?<![:\\]){mark}"
     else:  # But not in `$#` or `page#top`, or as `#!`.
         first = rf"(?<![^\s)]){mark}(?!!/)"
-    return rf"{first}{_REST_OF_LINE}(?:\r?\n[ \t]*+{mark}{_REST_OF_LINE})*+"
+    following = rf"\r?\n[ \t]*+{mark}{_REST_OF_LINE}"
+    return rf"{first}{_REST_OF_LINE}(?:{following}){{0,{_MOST_JOINED_LINES}}}"
 
 
 def _long_string(quote: str) -> str:

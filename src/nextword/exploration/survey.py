@@ -32,7 +32,7 @@ _FILLED_LINE = re.compile(r"\S[^\n]*")
 
 class SampledLine(NamedTuple):
     lot: float
-    """Drawn at random. The lines with the lowest lots are an even sample, in random order."""
+    """Drawn at random. The lines with the lowest random numbers are an even sample, in random order."""
     text: str
     """Cut short if the line is very long."""
     words: int
@@ -121,10 +121,10 @@ def _measure(block: bytes, sample_size: int, random: np.random.Generator) -> Lin
         stop = min(starts[line + 1] - 1, starts[line] + _SAMPLED_BYTES)
         return block[starts[line] : stop].decode(errors="ignore")
 
-    lots = random.random(len(filled))
-    drawn = np.argsort(lots)[:sample_size]
+    draws = random.random(len(filled))
+    drawn = np.argsort(draws)[:sample_size]
     lines = filled[drawn]
-    columns = (lots[drawn].tolist(), map(line_at, lines), words[lines].tolist())
+    columns = (draws[drawn].tolist(), map(line_at, lines), words[lines].tolist())
     _, firsts, copies = np.unique(digests[filled], return_index=True, return_counts=True)
     repeated = filled[firsts[top(copies - 1, _REPEATED_EXAMPLES)]]
     return Lines(

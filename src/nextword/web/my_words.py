@@ -12,7 +12,7 @@ from nextword.editing.draft import Draft
 from nextword.errors import NextwordError
 from nextword.text.characters import fold
 from nextword.web.calls import answer_calls
-from nextword.web.owner import Edit, Result, owner_of
+from nextword.web.owner import Result, TextChange, owner_of
 from nextword.web.page import render_panel
 from nextword.web.schemas import Message, Text
 from nextword.web.site import Site
@@ -49,7 +49,7 @@ class MyWords:
         self._watching: asyncio.Task[None] | None = None
         self._changes = reactive.value(0)
         answer_calls(session, "identify", Greeting, self._identify)
-        answer_calls(session, "edit", Edit, self._edit)
+        answer_calls(session, "edit", TextChange, self._edit)
         answer_calls(session, "export", Message, self._export)
         answer_calls(session, "pause", Pause, self._pause)
         answer_calls(session, "wipe", Message, lambda _: self._change(lambda s: s.home.wipe()))
@@ -77,7 +77,7 @@ class MyWords:
         self._watching = asyncio.create_task(self._watch(self._draft))
         return True
 
-    def _edit(self, edit: Edit) -> None:
+    def _edit(self, edit: TextChange) -> None:
         def apply(draft: Draft, model: str) -> None:
             self._is_behind = self._is_behind or not self._owner.apply(draft, edit, model)
 

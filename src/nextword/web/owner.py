@@ -22,7 +22,7 @@ _WAIT_AT_A_KEY_SECONDS = 0.02
 _MOST_DRAFTS = 50
 
 
-class Edit(Message):
+class TextChange(Message):
     """A change to the text box, in UTF-16 units. `length` is that of the text after it."""
 
     start: int
@@ -67,7 +67,7 @@ class Owner:
         self._drafts[name] = draft
         return draft
 
-    def apply(self, draft: Draft, edit: Edit, model: str) -> bool:
+    def apply(self, draft: Draft, edit: TextChange, model: str) -> bool:
         """Tell whether the edit fits the draft, and if so make it."""
         text = draft.text
         growth = _units(edit.inserted) - (edit.end - edit.start)

@@ -6,7 +6,7 @@ import pytest
 from tiny_llama import distance, write_tiny_llama
 
 from nextword.candidates.neural.network import KeyValueCache, OnnxNetwork
-from nextword.candidates.neural.reader import Reader
+from nextword.candidates.neural.reader import CachedNetwork
 from nextword.candidates.neural.store import converted_model
 
 ROUNDING = 0.025
@@ -15,7 +15,7 @@ ROUNDING = 0.025
 
 @pytest.fixture
 def reader(tiny):
-    return Reader(OnnxNetwork(converted_model(tiny.folder), threads=1), capacity=200)
+    return CachedNetwork(OnnxNetwork(converted_model(tiny.folder), threads=1), capacity=200)
 
 
 @pytest.mark.parametrize(("dtype", "tied"), [("BF16", True), ("F16", False), ("F32", True)])

@@ -14,7 +14,7 @@ WEIGHT_FILES = "model*.safetensors"
 _STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 
 
-class Checkpoint:
+class PretrainedWeights:
     """The tensors of a folder's safetensors files, widened to float32 one at a time.
 
     The safetensors package reads bfloat16 only through torch, hence this reader.

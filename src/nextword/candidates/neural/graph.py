@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper
 
 from nextword.candidates.neural.architecture import MAX_POSITIONS, Architecture
-from nextword.candidates.neural.checkpoint import Checkpoint
+from nextword.candidates.neural.checkpoint import PretrainedWeights
 
 _BLOCK = 64  # Weights that share one scale.
 _PAGE = 4096  # Tensors that start on a page are mapped, not read.
@@ -29,7 +29,7 @@ _RUNTIME_OPERATORS = "com.microsoft"
 
 
 def build_graph(
-    architecture: Architecture, checkpoint: Checkpoint, weights: BinaryIO, weights_name: str
+    architecture: Architecture, checkpoint: PretrainedWeights, weights: BinaryIO, weights_name: str
 ) -> bytes:
     """Write the tensors to `weights`, and return a graph that finds them in `weights_name`."""
     builder = _Builder(architecture, checkpoint, weights, weights_name)
@@ -53,7 +53,11 @@ def quantize(matrix: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np
 
 class _Builder:
     def __init__(
-        self, shape: Architecture, checkpoint: Checkpoint, weights: BinaryIO, weights_name: str
+        self,
+        shape: Architecture,
+        checkpoint: PretrainedWeights,
+        weights: BinaryIO,
+        weights_name: str,
     ) -> None:
         self._shape = shape
         self._read = checkpoint.read

@@ -12,7 +12,7 @@ from nextword.candidates.neural.decoding import Words, decode
 from nextword.candidates.neural.lexicon import TokenLexicon
 from nextword.candidates.neural.network import OnnxNetwork
 from nextword.candidates.neural.pieces import Pieces
-from nextword.candidates.neural.reader import Reader
+from nextword.candidates.neural.reader import CachedNetwork
 from nextword.candidates.neural.store import converted_model
 from nextword.candidates.neural.tokens import TokenIds, Tokens
 from nextword.files import PathLike
@@ -42,7 +42,7 @@ class NeuralModel:
             *self._tokens.encode_unfinished(preamble),
         )
         capacity = len(self._opening) + _CONTEXT_TOKENS + _SPELLINGS * _CHOICE_TOKENS
-        self._reader = Reader(network, capacity)
+        self._reader = CachedNetwork(network, capacity)
         self._context = functools.lru_cache(maxsize=16)(self._encode_context)
 
     @property

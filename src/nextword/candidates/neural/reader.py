@@ -27,7 +27,7 @@ class _Text:
     tokens: TokenIds = ()
 
 
-class Reader:
+class CachedNetwork:
     """Threads may share it. Its memory is bounded, and what it remembers changes no answer."""
 
     def __init__(self, network: OnnxNetwork, capacity: int) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nextword.candidates.neural import DEFAULT_MODEL
 from nextword.candidates.neural.architecture import read_architecture, unsupported
-from nextword.candidates.neural.checkpoint import WEIGHT_FILES, Checkpoint
+from nextword.candidates.neural.checkpoint import WEIGHT_FILES, PretrainedWeights
 from nextword.errors import NextwordError
 from nextword.files import PathLike, cache_folder, replacing
 
@@ -79,7 +79,7 @@ def _convert(source: Path, name: str, target: Path) -> None:
             f"Cannot write {target}: {error.strerror}. Set NEXTWORD_CACHE to a writable folder."
         ) from error
     with replacing(target / WEIGHTS) as weights:
-        graph = build_graph(architecture, Checkpoint(source, name), weights, WEIGHTS)
+        graph = build_graph(architecture, PretrainedWeights(source, name), weights, WEIGHTS)
     # The graph goes last: where it exists, the rest is complete.
     contents = {file: (source / file).read_bytes() for file in (CONFIG, TOKENIZER)} | {GRAPH: graph}
     for file, content in contents.items():

@@ -13,10 +13,10 @@ _SURE_LENGTH = 9
 def long_tail(study: Study) -> list[Figures]:
     lexicon = study.lexicon
     is_slip = lexicon.corrections != np.arange(len(lexicon.words))
-    lots = 1 - np.random.default_rng(study.seed).random(len(lexicon.words))
+    draws = 1 - np.random.default_rng(study.seed).random(len(lexicon.words))
     # A long word is seldom one slip away from a frequent word by chance.
     lengths = np.minimum(list(map(len, lexicon.words)), _SURE_LENGTH)
-    sureness = lengths + lots
+    sureness = lengths + draws
 
     def misspelling(word: int, counts: Counts) -> Figures:
         return {
@@ -27,7 +27,7 @@ def long_tail(study: Study) -> list[Figures]:
 
     def describe(counts: Counts) -> Figures:
         once, slips = counts == 1, counts * is_slip
-        drawn = np.sort(top(lots * (once & ~lexicon.is_secret), _SEEN_ONCE))
+        drawn = np.sort(top(draws * (once & ~lexicon.is_secret), _SEEN_ONCE))
         examples = top(sureness * (slips > 0), _MISSPELLINGS)
         return {
             "seen_once": {

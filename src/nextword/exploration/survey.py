@@ -31,8 +31,8 @@ _FILLED_LINE = re.compile(r"\S[^\n]*")
 
 
 class SampledLine(NamedTuple):
-    lot: float
-    """Drawn at random. The lines with the lowest random numbers are an even sample, in random order."""
+    draw: float
+    """A random number. The lines with the lowest are an even sample, in random order."""
     text: str
     """Cut short if the line is very long."""
     words: int

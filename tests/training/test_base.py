@@ -250,3 +250,10 @@ def test_a_word_list_is_a_base_and_keeps_its_flags(trained, tmp_path):
     assert both.model.language == "de"
     assert [found.word for found in both.suggest("die Stra")] == ["Straße", "Strafe"]
     assert first(both, "wir gehen ") == "um"
+
+
+def test_count_files_go_on_a_base_too(small_base, tmp_path):
+    nextword.count(iter(REPLIES), tmp_path / "replies.counts")
+    counted = nextword.train(tmp_path / "replies.counts", base=small_base)
+    assert first(counted, "Please restart the ") == "Zorvik"
+    assert first(counted, "Sorry for the inconv") == "inconvenience"

@@ -35,6 +35,8 @@ EXTRA_CANDIDATES = 3
 _CONTEXT_CHARACTERS = 100
 _CACHE_SIZE = 8192
 
+Terms = dict[str, tuple[float, tuple[float, ...]]]
+
 
 class _Profile(NamedTuple):
     """The parts of a word's score that do not depend on the context."""
@@ -171,29 +173,25 @@ class PersonalWords:
         total += sum(weight * after.total for after, weight in contexts)
         return min((probability * preference + unigram + in_context) / total, 1.0)
 
-    def terms(
-        self, cursor: Cursor, candidates: list[Candidate], count: int
-    ) -> dict[str, dict[str, tuple[float, tuple[float, ...]]]]:
+    def terms(self, cursor: Cursor, candidates: list[Candidate], count: int) -> dict[str, Terms]:
         """For fitting: each word that `mix` weighs, with the amount and features of its terms."""
         prefix, mass, *_ = self._prefix_totals(cursor.typed, cursor.first_id, cursor.end_id, count)
         below = {fold(spelling): share * mass for spelling, share in candidates}
         ceiling = candidates[-1][1] * mass / 2 if len(candidates) > count else 0.0
         contexts, size = [after for after, _ in self._contexts(cursor.before)], self._size
         own = [word for one in (self._unigrams, *contexts) for word in one.best(prefix, count)[1]]
-        explained = {}
+        explained: dict[str, Terms] = {}
         for word in dict.fromkeys([*below, *own]):
             rate = self._model_rates.get(word, 0.0)
             uses = self._entries[word].count if word in self._entries else 0
             amount = below.get(word, min(rate, ceiling))
-            terms: dict[str, tuple[float, tuple[float, ...]]]
-            terms = explained[word] = {
-                "preference": (amount, preference_features(uses, rate, size))
-            }
+            terms: Terms = {"preference": (amount, preference_features(uses, rate, size))}
             if uses:
                 terms["unigram"] = 1.0, unigram_features(uses - DISCOUNT, size)
             for name, after in zip(CONTEXTS, contexts, strict=False):
                 if word in after.weights:
                     terms[name] = after.weights[word], context_features(after, size)
+            explained[word] = terms
         return explained
 
     def _clear(self) -> None:

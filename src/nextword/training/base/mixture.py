@@ -52,7 +52,7 @@ class Overlay:
     def tables(self, weights: Array) -> list[Table]:
         tree = self.tree
         parts, backoffs = np.zeros((2, len(tree)), np.float32), np.ones(len(tree), np.float32)
-        is_context = self._followers.any(axis=0)
+        is_context = self._followers[OWN] + self._followers[BASE] > 0
         for depth, level in enumerate([slice(0, 1), *tree.levels[:-1]]):
             nodes = level.start + np.flatnonzero(is_context[level])
             parts.T[nodes], backoffs[nodes] = divide(weights, depth, self._describe(nodes))

@@ -72,9 +72,10 @@ def _with_new_rows(base: BaseRanker, lstm: Lstm, aside: SetAside) -> tuple[Ids, 
     frequent, old_rows = base.with_rows_for(aside.common_words(), aside.model.vocabulary)
     rows = aside.row_of_word(frequent, len(old_rows))
     masses = np.bincount(rows, np.diff(aside.inputs.allowed.unigram_sums), len(old_rows)) + 1e-12
-    codes, scales, biases = (array[old_rows] for array in lstm.vectors)
+    codes, scales, biases = lstm.vectors
+    biases = biases[old_rows]
     biases += np.log(masses / np.bincount(old_rows, masses)[old_rows])
-    return frequent, lstm._replace(vectors=Matrix(codes, scales, biases))
+    return frequent, lstm._replace(vectors=Matrix(codes[old_rows], scales[old_rows], biases))
 
 
 def _draw_rows(

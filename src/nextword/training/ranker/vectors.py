@@ -39,7 +39,8 @@ _MAX_PASSES = 3
 _NEGATIVES, _NEGATIVES_AT_RANDOM, _MIN_FOLLOWERS = 6, 2, 20
 # AdaGrad's rate, its starting sum of squares, and the spread of the random first weights.
 _RATE, _FIRST_SQUARES, _FIRST_SPREAD = 0.18, 1.0, 0.1
-_SQUARES_OF_A_START = 4.0
+_SQUARES_OF_A_START = 100.0
+"""Vectors that are already learned take short steps: a small text would lead them astray."""
 # The memory's dimensions start with different decay rates: they last from two words to thirty.
 _FIRST_KEEP = 1 - np.geomspace(0.5, 0.03, WIDTH)
 _MAX_STRETCH = 256

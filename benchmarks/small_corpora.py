@@ -26,14 +26,12 @@ def for_testing(corpora: Path) -> list[SmallCorpus]:
 
 
 def for_fitting(corpora: Path) -> list[SmallCorpus]:
-    """Nothing is reported on these."""
-    speeches = sorted(corpora.glob("state_union/19[6-9]*"))
-    reviews = _shuffled(corpora.glob("movie_reviews/*/*"))
+    """Nothing is reported on these, and the starter model has seen none of them."""
     return [
         _docstrings("pandas"),
         _books(corpora, ["chesterton-ball", "chesterton-thursday"], "chesterton-brown"),
-        SmallCorpus("Speeches", _lines(speeches[:-6], r"\n"), _lines(speeches[-6:], r"\n")),
-        SmallCorpus("Reviews", _lines(reviews[:300], r"\n"), _lines(reviews[-40:], r"\n")),
+        _one_book(corpora, "bryant-stories"),
+        _one_book(corpora, "chesterton-thursday"),
     ]
 
 
@@ -63,6 +61,12 @@ def _shuffled(files: Iterable[Path]) -> list[Path]:
 def _books(corpora: Path, learned: list[str], typed: str) -> SmallCorpus:
     *books, other = (corpora / f"gutenberg/{name}.txt" for name in [*learned, typed])
     return SmallCorpus(typed.partition("-")[0].title(), _lines(books), _scattered(_lines([other])))
+
+
+def _one_book(corpora: Path, name: str) -> SmallCorpus:
+    lines = _lines([corpora / f"gutenberg/{name}.txt"])
+    cut = len(lines) * 3 // 4
+    return SmallCorpus(name, lines[:cut], _scattered(lines[cut:]))
 
 
 def _scattered(lines: list[str]) -> list[str]:

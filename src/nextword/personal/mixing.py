@@ -17,6 +17,7 @@ from nextword.personal.text_counts import LINE_START, context_tokens
 from nextword.personal.weights import (
     CONTEXTS,
     DISCOUNT,
+    Totals,
     context_features,
     context_weight,
     factor,
@@ -118,7 +119,7 @@ class PersonalWords:
 
     def distinctive_words(self) -> list[tuple[str, str, float]]:
         """Return the words that the user makes likelier: folded, spelled, and as a model's rate."""
-        scale = self._unigram_scale / factor("preference", preference_features(0, 0, self._size))
+        scale = self._unigram_scale / factor("preference", preference_features(0, 0, self._totals))
         return [
             (word, self._entries[word].word, weight * scale)
             for word, weight in self._unigrams.weights.items()
@@ -178,19 +179,19 @@ class PersonalWords:
         prefix, mass, *_ = self._prefix_totals(cursor.typed, cursor.first_id, cursor.end_id, count)
         below = {fold(spelling): share * mass for spelling, share in candidates}
         ceiling = candidates[-1][1] * mass / 2 if len(candidates) > count else 0.0
-        contexts, size = [after for after, _ in self._contexts(cursor.before)], self._size
+        contexts, totals = [after for after, _ in self._contexts(cursor.before)], self._totals
         own = [word for one in (self._unigrams, *contexts) for word in one.best(prefix, count)[1]]
         explained: dict[str, Terms] = {}
         for word in dict.fromkeys([*below, *own]):
             rate = self._model_rates.get(word, 0.0)
             uses = self._entries[word].count if word in self._entries else 0
             amount = below.get(word, min(rate, ceiling))
-            terms: Terms = {"preference": (amount, preference_features(uses, rate, size))}
+            terms: Terms = {"preference": (amount, preference_features(uses, rate, totals))}
             if uses:
-                terms["unigram"] = 1.0, unigram_features(uses - DISCOUNT, size)
+                terms["unigram"] = 1.0, unigram_features(uses - DISCOUNT, totals)
             for name, after in zip(CONTEXTS, contexts, strict=False):
                 if word in after.weights:
-                    terms[name] = after.weights[word], context_features(after, size)
+                    terms[name] = after.weights[word], context_features(after, totals)
             explained[word] = terms
         return explained
 
@@ -203,8 +204,7 @@ class PersonalWords:
         self._after: defaultdict[str, Followers] = defaultdict(Followers)
         """By the one or two tokens before."""
         self._added: set[str] = set()
-        self._size = 0
-        """The sum of all counts."""
+        self._totals = Totals()
         self._unigram_scale = 1.0
         """unigram(w) is this times the word's weight in `_unigrams`."""
         self._last_contexts: tuple[str, list[tuple[Followers, float]]] | None = None
@@ -230,25 +230,28 @@ class PersonalWords:
         self._blocked.update(word for word, entry in changed.items() if entry.blocked)
         changed = {word: entry for word, entry in changed.items() if not self.is_blocked(word)}
         self._entries.update(changed)
-        self._size = sum(entry.count for entry in self._entries.values())
-        self._unigram_scale = factor("unigram", unigram_features(1, self._size))
+        if self._entries and not self._model_rates:
+            self._model_rates = self._speller.words_above(_LEAST_RATE)
+        unusual = (
+            self._entries[word].count for word in self._entries.keys() - self._model_rates.keys()
+        )
+        self._totals = Totals(sum(entry.count for entry in self._entries.values()), sum(unusual))
+        self._unigram_scale = factor("unigram", unigram_features(1, self._totals))
         self._added.update(word for word, entry in changed.items() if entry.added)
         for word in changed.keys() | (self._added & self._entries.keys()):
             self._unigrams.put(word, self._unigram_weight(self._entries[word]))
         for earlier, previous, word, count in changes.phrases:
             if word in self._entries:
                 self._after[_context(earlier, previous)].put(word, count - DISCOUNT)
-        if self._entries and not self._model_rates:
-            self._model_rates = self._speller.words_above(_LEAST_RATE)
         self._profile.cache_clear()
         self._prefix_totals.cache_clear()
         self._last_contexts = None
 
     def _unigram_weight(self, entry: Entry) -> float:
-        features = unigram_features(max(entry.count - DISCOUNT, 0), self._size)
+        features = unigram_features(max(entry.count - DISCOUNT, 0), self._totals)
         unigram = factor("unigram", features)
         if entry.added:  # It ranks as if the model gave it this rate.
-            preference = factor("preference", preference_features(0, 0, self._size))
+            preference = factor("preference", preference_features(0, 0, self._totals))
             unigram += _SHARE_OF_AN_ADDED_WORD * preference
         return unigram / self._unigram_scale
 
@@ -270,7 +273,7 @@ class PersonalWords:
         word = fold(spelling)
         entry, model_rate = self._entries.get(word), self._model_rates.get(word, 0.0)
         count = entry.count if entry else 0
-        preference = factor("preference", preference_features(count, model_rate, self._size))
+        preference = factor("preference", preference_features(count, model_rate, self._totals))
         unigram = self._unigrams.weights.get(word, 0.0) * self._unigram_scale
         # The model knows better where a word takes a capital, unless the user has said.
         spelling = entry.word if entry and entry.added else spelling
@@ -286,9 +289,9 @@ class PersonalWords:
             tokens += self._tokens_of(chunk)
         contexts = []
         if pairs := self._after.get(tokens[-1]):
-            contexts.append((pairs, context_weight(1, pairs, self._size)))
+            contexts.append((pairs, context_weight(1, pairs, self._totals)))
             if triples := self._after.get(f"{tokens[-2]} {tokens[-1]}"):
-                contexts.append((triples, context_weight(2, triples, self._size)))
+                contexts.append((triples, context_weight(2, triples, self._totals)))
         self._last_contexts = before, contexts
         return contexts
 

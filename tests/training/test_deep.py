@@ -16,7 +16,7 @@ from nextword.training.deep.plan import Schedule, Shape, choose_shape
 torch = pytest.importorskip("torch", reason="needs the deep extra")
 from nextword.training.deep import checkpoint  # noqa: E402
 from nextword.training.deep.module import LanguageModel  # noqa: E402
-from nextword.training.deep.trainer import Trainer  # noqa: E402
+from nextword.training.deep.trainer import Trainer, torch_settings  # noqa: E402
 
 SOUNDS = {"fox": "barks", "owl": "hoots", "cow": "moos", "cat": "purrs", "bee": "buzzes"}
 FILLERS = [a + b for a in "bcdfg" for b in ("al", "em", "is", "ot")]
@@ -34,6 +34,13 @@ def lines(count=3000):
 def checkpoints(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoint, "cache_folder", lambda: tmp_path)
     return tmp_path / "checkpoints"
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    """On a busy machine, PyTorch's threads wait for each other far longer than they work."""
+    with torch_settings(1):
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -35,7 +35,7 @@ from nextword.training.options import Options
 from nextword.training.vocabulary import choose_vocabulary
 
 SIZES = (200, 2_000, 20_000, 100_000)
-TYPED_WORDS, MOST_LETTERS = 1500, 5
+TYPED_WORDS, MOST_LETTERS = 1500, 3
 
 Term = tuple[int, float, tuple[float, ...]]
 """A candidate's number, and the amount and the features of one term of its score."""
@@ -63,7 +63,10 @@ def fit_base_weights(corpora: list[SmallCorpus], starter: nextword.Predictor) ->
 def keystrokes(
     corpus: SmallCorpus, starter: nextword.Predictor
 ) -> Iterator[tuple[PersonalWords, Cursor, list[Candidate], str]]:
-    """Type with a growing dictionary. Yield the model's candidates, and the word that is meant."""
+    """Type with a growing dictionary. Yield the model's candidates, and the word that is meant.
+
+    Typing goes on after a hit. Otherwise the fit would learn to shun what was offered before.
+    """
     engine, to_learn, to_type = starter.engine, iter(corpus.to_learn), iter(corpus.to_type)
     below = engine.shared(Ranker, engine.ngrams)
     with tempfile.TemporaryDirectory() as folder, starter.session(Path(folder, "me.db")) as session:
@@ -77,8 +80,6 @@ def keystrokes(
                     cursor = engine.ngrams.reader.read(word.string[:stop])
                     found, meant = below.best(cursor, SLOTS + EXTRA_CANDIDATES), fold(word[0])
                     yield own, cursor, found, meant
-                    if meant in (fold(offered) for offered, _ in own.mix(cursor, found, SLOTS)):
-                        break
 
 
 def fit_exponents(corpora: list[SmallCorpus], starter: nextword.Predictor) -> dict[str, list]:

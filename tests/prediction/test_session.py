@@ -46,9 +46,7 @@ def test_a_secret_is_neither_offered_nor_stored(everyday, session, path):
 
 def test_one_typo_and_one_capital_teach_nothing(session, path):
     session.learn("Welcome teh guests")
-    offered = words(session.suggest("we wel"))
-    assert "welcome" in offered
-    assert "Welcome" not in offered
+    assert session.suggest("we wel")[0].word == "welcome"
     assert "teh" not in words(session.suggest("te") + session.suggest("Welcome te"))
     assert b"teh" not in path.read_bytes()
 

@@ -257,3 +257,11 @@ def test_count_files_go_on_a_base_too(small_base, tmp_path):
     counted = nextword.train(tmp_path / "replies.counts", base=small_base)
     assert first(counted, "Please restart the ") == "Zorvik"
     assert first(counted, "Sorry for the inconv") == "inconvenience"
+
+
+def test_a_dotted_word_of_the_text_leaves_a_version_1_base_its_abbreviations():
+    base = FIXTURES / "spellings-v1.nextword"
+    assert nextword.load(base).model.vocabulary.splits_at_dots
+    mixed = nextword.train(iter(["Bring fruit, e.g. apples."]), base=base, lang="mixed")
+    assert mixed.model.vocabulary.find("e.g.")
+    assert mixed.model.vocabulary.splits_at_dots

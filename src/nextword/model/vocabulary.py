@@ -64,6 +64,7 @@ class Vocabulary:
             self.abbreviations = frozenset(map(self.words.at, learned.ravel().tolist()))
             """The folded words after which a dot ends no sentence."""
         self.is_case_folded = file.version == 1
+        self._base_splits_at_dots = bool(file.settings.get("splits_at_dots"))
         slots = np.zeros(1 << (self.words.size * 3 // 2).bit_length(), np.uint32)
         self.index = WordIndex(*self.words, slots)
         _fill_slots(self.index)
@@ -102,10 +103,10 @@ class Vocabulary:
 
     @functools.cached_property
     def splits_at_dots(self) -> bool:
-        """Whether no word is like `p.m.`, so that the model may know such words in pieces."""
+        """Whether the model, or its base, may know words like `p.m.` only in pieces."""
         text, offsets = self.words
         dotted = np.flatnonzero(text[offsets[1:] - 2] == ord("."))
-        return bool((text[offsets[dotted]] == ord(".")).all())
+        return self._base_splits_at_dots or bool((text[offsets[dotted]] == ord(".")).all())
 
     @functools.cached_property
     def single_letters(self) -> Ids:

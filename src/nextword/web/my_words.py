@@ -162,6 +162,16 @@ class MyWords:
             self._changes()
             listing.invoke(self._session.input.search().strip())
 
+        shown = reactive.value(ui.HTML(""))
+
+        # Drawing the same list again would lose a click on one of its buttons.
+        @reactive.effect
+        def _keep_if_new() -> None:
+            listed = listing.result()
+            with reactive.isolate():
+                if listed != shown():
+                    shown.set(listed)
+
         @render.ui
         def words() -> ui.HTML:
-            return listing.result()
+            return shown()

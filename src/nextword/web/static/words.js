@@ -11,7 +11,11 @@ const OPPOSITES = { block: "unblock", unblock: "block", forget: "restore" };
 
 /** A guest's blocks live in the session, so a new session has to hear of them again. */
 const guestChanges = [];
-onSession(() => isOwner() || guestChanges.forEach((message) => call("change_word", message)));
+onSession(() => {
+  if (isOwner() || !guestChanges.length) return;
+  for (const message of guestChanges) call("change_word", message);
+  ask(); // The session's first question went before them.
+});
 
 function command(name, message, onDone, onRefusal = notify) {
   if (obstacle()) return onRefusal(`That was not done. ${obstacle()}`);

@@ -62,10 +62,8 @@ class NgramSource(CandidateSource):
 
     def word_mass(self, cursor: Cursor) -> float:
         """Return the probability that one of the words that fit the cursor comes next."""
-        trie, span = self._model.trie, (cursor.first_id, cursor.end_id)
-        return min(
-            offerable_mass(trie, match_history(trie, cursor.history), self.allowed, *span), 1
-        )
+        span = cursor.first_id, cursor.end_id
+        return min(_mass(self._model.trie, self.allowed, cursor.history, *span), 1)
 
     def tokens(self, phrase: str) -> Ids:
         tokens = self.reader.read(phrase + " ").history[1:]
@@ -87,6 +85,12 @@ class NgramSource(CandidateSource):
 
     def spell_after(self, history: Ids, word: int) -> str:
         return self.spell(word, _shape_after(self._model.vocabulary.exceptions, history, word))
+
+
+@pinned
+@kernel
+def _mass(trie: Trie, allowed: AllowedWords, history: Ids, first_id: int, end_id: int) -> float:
+    return offerable_mass(trie, match_history(trie, history), allowed, first_id, end_id)
 
 
 @kernel

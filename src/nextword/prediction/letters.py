@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from nextword.candidates.cursor import Cursor
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import Candidate
-from nextword.kernels import kernel
+from nextword.kernels import kernel, pinned
 from nextword.model.mass import AllowedWords, offerable_mass, token_chances
 from nextword.model.trie import Trie, look_up, match_history
 from nextword.model.vocabulary import WordIndex, prefix_range
@@ -26,7 +26,7 @@ from nextword.text.spacing import awaits_word
 from nextword.text.strings import Ids, Strings
 from nextword.text.tokenizer import END, NUMBER
 
-LISTED_WORDS = 16
+LISTED_WORDS = 8
 """So many words get their probabilities from all sources, and the others from the n-grams."""
 
 _UNKNOWN_RATE = 0.02
@@ -35,6 +35,7 @@ _LEAST_UNKNOWN = 0.002
 _DIGITS = "0123456789"
 _AFTER_WORD, _BEFORE_WORD = '.,!?:;-)"', '("#'
 _ENDS_NUMBER = 0.55
+_NEGLIGIBLE = 1e-5
 _LEAST_SPACE = 0.05
 _FLOOR = 1e-6
 """Every character on the keyboard keeps this much, so that anything can be typed."""
@@ -95,13 +96,16 @@ class Letters:
     ) -> tuple[dict[str, float], float]:
         """Return the share of each next letter, and the probability of the words that fit."""
         # A correction is left out: it would change letters that are typed already.
-        folded = Strings.of(word for word, _ in candidates).convert(fold)
+        folded = [fold(word) for word, _ in candidates]
         shares: dict[str, float] = defaultdict(float)
-        for word, (_, share) in zip(folded.tolist(), candidates, strict=True):
+        for word, (_, share) in zip(folded, candidates, strict=True):
             if word.startswith(typed):
                 shares[word[len(typed) : len(typed) + 1] or WORD_END] += share
         # The cursor's words begin with the search key, if none begins as typed.
-        is_exact = not typed or self._vocabulary.span(typed) == (cursor.first_id, cursor.end_id)
+        is_exact = typed.isascii() or self._vocabulary.span(typed) == (
+            cursor.first_id,
+            cursor.end_id,
+        )
         prefix = typed if is_exact else search_key(typed)
         model, prefix_bytes = self._engine.model, len(encode(prefix))
         spans, rests, mass = _unlisted_masses(
@@ -110,7 +114,7 @@ class Letters:
             self._vocabulary.index,
             cursor.history,
             (cursor.first_id, cursor.end_id, prefix_bytes),
-            self._vocabulary.ids(folded),
+            self._vocabulary.ids(Strings.of(folded)),
         )
         unlisted = max(1 - sum(share for _, share in candidates), 0) / float(rests.sum() or 1)
         text = self._vocabulary.words.text.data
@@ -138,6 +142,7 @@ class Letters:
         return token_chances(self._engine.model.trie, history, tokens).tolist()
 
 
+@pinned
 @kernel
 def _unlisted_masses(
     trie: Trie,
@@ -156,6 +161,8 @@ def _unlisted_masses(
     first, end, prefix_bytes = fitting
     matches = match_history(trie, history)
     most = min(end - first, 4096)
+    # Such as the letters of foreign scripts, which are many and would get no key.
+    least = _NEGLIGIBLE * (allowed.unigram_sums[end] - allowed.unigram_sums[first])
     spans, masses, count, total = np.empty((most, 2), np.int64), np.empty(most), 0, 0.0
     while first < end and count < most:
         start = index.offsets[first] + prefix_bytes
@@ -163,7 +170,7 @@ def _unlisted_masses(
         is_whole = stop == index.offsets[first + 1]
         group_end = prefix_range(index, index.text, index.offsets[first], stop)[1]
         group_end = first + 1 if is_whole else max(group_end, first + 1)
-        if allowed.unigram_sums[group_end] > allowed.unigram_sums[first]:
+        if allowed.unigram_sums[group_end] - allowed.unigram_sums[first] > least:
             mass = offerable_mass(trie, matches, allowed, first, group_end)
             total += mass
             for word in listed:

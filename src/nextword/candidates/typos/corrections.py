@@ -24,6 +24,8 @@ SLIP_ODDS = 2.0
 """How much likelier a slip is than usual, given that the typed letters begin no common word."""
 ON_TRACK_ODDS = 0.4
 """The same if they begin a rare word, and a lexicon has kept misspellings out of the exact ones."""
+EXPECTED_MASS = 3e-5
+"""Completions of such a rare prefix that are this likely in their context save the search too."""
 RUNNER_UP = 0.05
 """For an edit beside a word that lacks only an accent or an apostrophe; and for the edits after the
 best one, where they would crowd out exact completions."""
@@ -63,6 +65,12 @@ class Corrections(Rescorer):
         is_on_track = trust >= 1 and bool(exact) and fold(exact[0][0]).startswith(fold(typed))
         odds = ON_TRACK_ODDS if is_on_track and has_lexicon(self._model.language) else SLIP_ODDS
 
+        exact_mass = self._ngrams.word_mass(cursor) * trust if prior else 0.0
+        if odds == ON_TRACK_ODDS and not lacks_marks and exact_mass > EXPECTED_MASS:
+            is_doubted = False
+        if not (is_doubted or cursor.follows_rare_word):
+            return exact
+
         found = [joined] if (joined := joined_word(self._engine, cursor)) else []
         if is_doubted:
             least, edits = min(prior, RARE_PREFIX) * LEAST_ODDS / odds, is_rare or not lacks_marks
@@ -75,7 +83,6 @@ class Corrections(Rescorer):
             if likelihood < ONLY_MARKS:
                 weight *= odds * (RUNNER_UP if lacks_marks or (is_on_track and weights) else 1.0)
             weights[word] = weight
-        exact_mass = self._ngrams.word_mass(cursor) * trust if prior else 0.0
         if self._own_words:
             exact_mass += self._own_words.prefix_mass(fold(typed))
         if not (is_rare or lacks_marks):

@@ -19,6 +19,9 @@ from nextword.training.deep.module import LanguageModel  # noqa: E402
 from nextword.training.deep.trainer import Trainer, torch_settings  # noqa: E402
 
 SOUNDS = {"fox": "barks", "owl": "hoots", "cow": "moos", "cat": "purrs", "bee": "buzzes"}
+# Far more than three, so that knowing the animal matters for the best three words.
+SOUNDS |= {"pig": "oinks", "hen": "clucks", "rat": "squeaks", "yak": "grunts", "nag": "neighs"}
+SOUNDS |= {"elk": "roars", "ewe": "whines", "asp": "rattles", "jay": "trills", "dog": "yaps"}
 FILLERS = [a + b for a in "bcdfg" for b in ("al", "em", "is", "ot")]
 SMALL = Shape(rows=50, width=16, hidden=24)
 
@@ -49,7 +52,7 @@ def deep(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(checkpoint, "cache_folder", lambda: folder)
         options = {"order": 3, "ranker": False, "max_size": "400kB", "threads": 1}
-        predictor = nextword.train(lines(), folder / "m.nextword", deep=True, effort=3, **options)
+        predictor = nextword.train(lines(), folder / "m.nextword", deep=True, effort=6, **options)
     assert not list(folder.glob("checkpoints/*"))
     return predictor
 

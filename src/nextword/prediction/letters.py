@@ -36,6 +36,8 @@ _DIGITS = "0123456789"
 _AFTER_WORD, _BEFORE_WORD = '.,!?:;-)"', '("#'
 _ENDS_NUMBER = 0.55
 _NEGLIGIBLE = 1e-5
+_UNLIKELY_END = 0.002
+"""An end that is less likely goes to the space alone, which saves asking for punctuation."""
 _LEAST_SPACE = 0.05
 _FLOOR = 1e-6
 """Every character on the keyboard keeps this much, so that anything can be typed."""
@@ -60,8 +62,10 @@ class Letters:
             ending = self._add_word(cursor, typed, candidates, weights)
         else:
             ending = 1.0
-        if ending:
+        if ending > _UNLIKELY_END:
             self._add_ending(cursor, typed, ending, weights)
+        else:
+            weights[" "] += ending
         total = sum(weights.values())
         ranked = sorted(weights, key=weights.__getitem__, reverse=True)
         return {key: weights[key] / total for key in ranked}
@@ -114,7 +118,7 @@ class Letters:
             self._vocabulary.index,
             cursor.history,
             (cursor.first_id, cursor.end_id, prefix_bytes),
-            self._vocabulary.ids(Strings.of(folded)),
+            np.array([*map(self._vocabulary.find, folded)], np.uint32),
         )
         unlisted = max(1 - sum(share for _, share in candidates), 0) / float(rests.sum() or 1)
         text = self._vocabulary.words.text.data

@@ -16,7 +16,9 @@ from nextword.training.deep.plan import Schedule, Shape, choose_shape
 torch = pytest.importorskip("torch", reason="needs the deep extra")
 from nextword.training.deep import checkpoint  # noqa: E402
 from nextword.training.deep.module import LanguageModel  # noqa: E402
-from nextword.training.deep.trainer import Trainer, torch_settings  # noqa: E402
+from nextword.training.deep.recurrence import Recurrence  # noqa: E402
+from nextword.training.deep.text import TrainingText  # noqa: E402
+from nextword.training.deep.trainer import Trainer  # noqa: E402
 
 SOUNDS = {"fox": "barks", "owl": "hoots", "cow": "moos", "cat": "purrs", "bee": "buzzes"}
 # Far more than three, so that knowing the animal matters for the best three words.
@@ -37,13 +39,6 @@ def lines(count=3000):
 def checkpoints(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoint, "cache_folder", lambda: tmp_path)
     return tmp_path / "checkpoints"
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    """On a busy machine, PyTorch's threads wait for each other far longer than they work."""
-    with torch_settings(1):
-        yield
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +64,20 @@ def test_the_quantised_kernels_agree_with_pytorch():
         state = advance(lstm, lstm.first_state(), rows[:length].numpy().astype(np.uint16))
         found = logits(lstm.vectors, state, 0, SMALL.rows)
         assert found == pytest.approx(expected[length - 1].numpy(), abs=0.02)
+
+
+@pytest.mark.parametrize(("steps", "lanes", "size"), [(1, 1, 3), (7, 5, 24), (4, 3, 70)])
+def test_the_quick_recurrence_has_pytorch_s_outputs_and_gradients(steps, lanes, size):
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.LSTM(16, size), torch.randn(steps, lanes, 16, requires_grad=True)
+    state, slopes = torch.randn(2, 1, lanes, size), torch.randn(steps, lanes, size)
+    wanted = [inputs, *layer.parameters()]
+    plain, (_, plain_cell) = layer(inputs, tuple(state))
+    quick, cell = Recurrence.apply(inputs, *state[:, 0], *wanted[1:3], sum(wanted[3:]))
+    expected = [plain, plain_cell[0], *torch.autograd.grad(plain, wanted, slopes)]
+    found = [quick, cell, *torch.autograd.grad(quick, wanted, slopes.bfloat16())]
+    for one, other in zip(found, expected, strict=True):
+        assert (one.float() - other).norm() < 0.02 * other.norm()
 
 
 @pytest.mark.parametrize(("animal", "sound"), SOUNDS.items())
@@ -121,12 +130,13 @@ def test_arrays_that_do_not_fit_are_refused(deep, name):
         nextword.Predictor(ModelContents(file.settings, arrays | {name: arrays[name][1:]}).open())
 
 
-def test_an_interrupted_run_goes_on_to_the_same_weights(checkpoints, monkeypatch):
+def test_an_interrupted_run_goes_on_to_the_same_weights_on_two_threads(checkpoints, monkeypatch):
     text = np.random.default_rng(0).integers(3, size=20_000).astype(np.uint16)
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN", 0)
 
-    def train(report):
-        return Trainer(text, 0, SMALL, Schedule(100_000, 0.1), seed=1).train(text, report)
+    def train(report, threads=1):
+        trainer = Trainer(TrainingText(text, 0, SMALL.rows), SMALL, Schedule(100_000, 0.1), seed=1)
+        return trainer.train(text, threads, report)
 
     def interrupt(share):
         if share > 0.5:
@@ -136,7 +146,7 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(checkpoints, monkeypatch
     shutil.rmtree(checkpoints)
     with pytest.raises(KeyboardInterrupt):
         train(interrupt)
-    resumed = train(shares.append)
+    resumed = train(shares.append, threads=2)
     assert shares[0] > 0.5
     assert np.array_equal(resumed.vectors.scales, whole.vectors.scales)
     for saved in checkpoints.iterdir():
@@ -146,8 +156,8 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(checkpoints, monkeypatch
 
 def test_training_stops_once_the_held_out_text_gets_worse():
     text = np.tile(np.arange(5, dtype=np.uint16), 2000)
-    trainer = Trainer(text, 0, SMALL, Schedule(10 * 32_768, 0), seed=0)
-    trainer.train(text[::-1], lambda _: None)
+    trainer = Trainer(TrainingText(text, 0, SMALL.rows), SMALL, Schedule(10 * 32_768, 0), seed=0)
+    trainer.train(text[::-1], 1, lambda _: None)
     assert trainer.tokens_read < 6 * 32_768
 
 

@@ -69,8 +69,11 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
             "an LSTM of {hidden} units and {rows:,} word vectors of {width}, "
             "after {passes:.1f} passes over the text".format(**deep)
         )
-        without = deep["hits_without"] / model["ranker"]["tried_on"]
-        facts["Ranker"] += f" and {without:.1%} without --deep"
+        if deep.get("adapted"):
+            facts["Deep model"] = "the base's, with its word vectors adapted to the text"
+        if "hits_without" in deep:
+            without = deep["hits_without"] / model["ranker"]["tried_on"]
+            facts["Ranker"] += f" and {without:.1%} without --deep"
     if reason := model.get("deep_left_out"):
         facts["Deep model"] = f"left out: {reason}"
     if dropped := model.get("case_variants_dropped"):

@@ -124,19 +124,24 @@ def fast_exp(x: np.float32) -> np.float32:
 
 @vector_kernel
 def _apply_gates(gates: Floats, cell: Floats, hidden: Floats) -> None:
-    size, two = len(cell), np.float32(2)
+    size = len(cell)
     inputs, forgets, updates = gates[:size], gates[size : 2 * size], gates[2 * size : 3 * size]
     outputs = gates[3 * size :]
     for unit in range(size):
-        update = two * _sigmoid(two * updates[unit]) - _ONE  # tanh
-        cell[unit] = _sigmoid(forgets[unit]) * cell[unit] + _sigmoid(inputs[unit]) * update
+        update = tanh(updates[unit])
+        cell[unit] = sigmoid(forgets[unit]) * cell[unit] + sigmoid(inputs[unit]) * update
     for unit in range(size):
-        hidden[unit] = _sigmoid(outputs[unit]) * (two * _sigmoid(two * cell[unit]) - _ONE)
+        hidden[unit] = sigmoid(outputs[unit]) * tanh(cell[unit])
 
 
 @vector_kernel
-def _sigmoid(x: np.float32) -> np.float32:
+def sigmoid(x: np.float32) -> np.float32:
     return _ONE / (_ONE + fast_exp(-x))
+
+
+@vector_kernel
+def tanh(x: np.float32) -> np.float32:
+    return np.float32(2) * sigmoid(np.float32(2) * x) - _ONE
 
 
 @vector_kernel

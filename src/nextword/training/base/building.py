@@ -27,7 +27,7 @@ def build_on_base(
 
     plan, ranker = RankerPlan.choose(text.written_words, options), ModelContents()
     if base.ranker and base.ranker.lstm:  # Word vectors of the text alone are no match for it.
-        plan = replace(plan, rows=0)
+        plan = RankerPlan.for_adapting(base.ranker.lstm, text.written_words, options)
     if plan.rows or plan.deep:
         ranker, plan = fit_ranker(text, vocabulary, options, plan, workspace)
     if base.ranker and not ranker.arrays and (options.ranker or options.deep):

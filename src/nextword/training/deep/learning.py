@@ -14,12 +14,14 @@ from nextword.execution.workspace import Workspace
 from nextword.model.model import ModelContents
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import END
+from nextword.training.base.adaptation import MOST_DRAWN_TOKENS, MOST_OWN_TOKENS, adapt_vectors
 from nextword.training.base.ranker import BaseRanker
 from nextword.training.deep.plan import MAX_TOKENS_READ, Schedule, Shape
+from nextword.training.deep.text import TrainingText
 from nextword.training.options import Options
 from nextword.training.ranker.aside import SetAside
 
-STAGE = "Training the deep model"
+STAGE, _ADAPTING_STAGE = "Training the deep model", "Adapting the deep model"
 
 _PYTORCH_BYTES = 600 * MB
 _BYTES_A_TOKEN = 5
@@ -30,39 +32,65 @@ _SAMPLED_TOKENS = 4096
 def learn_deep_model(
     aside: SetAside, shape: Shape, base: BaseRanker | None, options: Options, workspace: Workspace
 ) -> tuple[DeepScorer, ModelContents]:
-    """If the base has a deep model, go on training that, with rows for the text's words too."""
+    """A base's deep model gets rows for the text's words, and is trained on or else adapted."""
     frequent, start = aside.frequent_words(shape.rows), None
     if base and base.lstm:
         frequent, start = _with_new_rows(base, base.lstm, aside)
-        shape = Shape(len(start.vectors.codes), start.width, start.hidden_size)
+        shape = Shape.of(start)
     else:
         frequent = np.sort(frequent)
         shape = shape._replace(rows=min(shape.rows, len(frequent) + 512))
     rows = aside.row_of_word(frequent, shape.rows)
     tokens = sum(len(shard.tokens) for shard, _ in aside.rest)
+    if start and not options.deep:
+        return _adapted(aside, start, frequent, rows, options.seed, workspace)
     share = min(1.0, options.effort * MAX_TOKENS_READ / tokens)
     needed = _PYTORCH_BYTES + int(_BYTES_A_TOKEN * share * tokens)
     workspace.require(needed, STAGE, ", or leave out --deep")
-    job, shards = partial(_draw_rows, rows, share, options.seed), enumerate(aside.rest)
-    text = np.concatenate([*workspace.distribute(job, shards, lambda x: x[1][0].bytes_to_scan)])
+    text = _sampled_text(aside.rest, rows, share, options.seed, workspace)
     aside.rest.clear()
     workspace.page_out()
 
-    from nextword.training.deep.trainer import Trainer, torch_settings
+    from nextword.training.deep.trainer import Trainer
 
-    schedule = Schedule.choose(tokens, options.effort)
-    with torch_settings(workspace.threads):
-        trainer = Trainer(text, rows[END], shape, schedule, options.seed, start)
-        lstm = trainer.train(rows[aside.tokens], partial(workspace.progress, STAGE))
+    schedule = Schedule.choose(tokens, options.effort, from_a_base=bool(start))
+    trainer = Trainer(
+        TrainingText(text, rows[END], shape.rows), shape, schedule, options.seed, start
+    )
+    lstm = trainer.train(rows[aside.tokens], workspace.threads, partial(workspace.progress, STAGE))
     trainer.checkpoint.remove()
+    return deep_part(aside, lstm, frequent, trainer.tokens_read, tokens)
+
+
+def _adapted(
+    aside: SetAside, start: Lstm, frequent: Ids, rows: Rows, seed: int, workspace: Workspace
+) -> tuple[DeepScorer, ModelContents]:
+    workspace.progress(_ADAPTING_STAGE, 0)
+    own, drawn = (
+        _sampled_text(
+            shards, rows, most / sum(len(one.tokens) for one, _ in shards), seed, workspace
+        )
+        for shards, most in (
+            (aside.rest[:-1], MOST_OWN_TOKENS),
+            (aside.rest[-1:], MOST_DRAWN_TOKENS),
+        )
+    )
+    lstm = adapt_vectors(start, own, drawn, rows[END], seed, workspace)
+    workspace.progress(_ADAPTING_STAGE, 1)
+    scorer, contents = deep_part(aside, lstm, frequent, len(own), len(own))
+    contents.settings["deep"]["adapted"] = True
+    return scorer, contents
+
+
+def deep_part(
+    aside: SetAside, lstm: Lstm, frequent: Ids, tokens_read: int, text_tokens: int
+) -> tuple[DeepScorer, ModelContents]:
+    """Return a trained network's scorer, and its part of the model."""
     arrays = pack_lstm(lstm, frequent)
     for array in arrays.values():  # As in a model file, so that Numba compiles for one type.
         array.flags.writeable = False
-    facts = {
-        **shape._asdict(),
-        "tokens": trainer.tokens_read,
-        "passes": trainer.tokens_read / tokens,
-    }
+    shape = Shape.of(lstm)._asdict()
+    facts = {**shape, "tokens": tokens_read, "passes": tokens_read / text_tokens}
     scorer = DeepScorer(aside.inputs, aside.model.vocabulary, lstm, frequent)
     return scorer, ModelContents({"deep": facts}, arrays)
 
@@ -76,6 +104,18 @@ def _with_new_rows(base: BaseRanker, lstm: Lstm, aside: SetAside) -> tuple[Ids, 
     biases = biases[old_rows]
     biases += np.log(masses / np.bincount(old_rows, masses)[old_rows])
     return frequent, lstm._replace(vectors=Matrix(codes[old_rows], scales[old_rows], biases))
+
+
+def _sampled_text(
+    shards: list[tuple[Shard, Renumbering]],
+    rows: Rows,
+    share: float,
+    seed: int,
+    workspace: Workspace,
+) -> Rows:
+    job = partial(_draw_rows, rows, share, seed)
+    parts = workspace.distribute(job, enumerate(shards), lambda item: item[1][0].bytes_to_scan)
+    return np.concatenate(list(parts))
 
 
 def _draw_rows(

@@ -1,5 +1,8 @@
 """The deep model in PyTorch. `candidates/deep/lstm.py` states its formulas and runs it."""
 
+from functools import cache
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -7,10 +10,12 @@ from torch.nn import functional
 from nextword.candidates.deep.lstm import NORM_EPSILON, Lstm, Matrix
 from nextword.model.tables import Floats
 from nextword.training.deep.plan import Shape
+from nextword.training.deep.recurrence import Recurrence
 
 State = tuple[Tensor, Tensor]
+Masks = tuple[Tensor, ...]
 
-_FIRST_SPREAD = 0.05
+_FIRST_SPREAD = 0.015
 _FIRST_SKIP = 0.3
 _HIDDEN_GAIN = 4.0
 """An LSTM's outputs are small beside the normalised input that joins them."""
@@ -20,7 +25,7 @@ class LanguageModel(nn.Module):
     vectors: Tensor
     biases: Tensor
 
-    def __init__(self, shape: Shape, frequencies: Tensor, dropout: float = 0.0) -> None:
+    def __init__(self, shape: Shape, frequencies: Tensor) -> None:
         super().__init__()
         # Not parameters: a step touches few of their rows, and the trainer updates only those.
         self.register_buffer("vectors", _FIRST_SPREAD * torch.randn(shape.rows, shape.width))
@@ -29,14 +34,32 @@ class LanguageModel(nn.Module):
         self.projection = nn.Linear(shape.hidden, shape.width, bias=False)
         self.skip = nn.Parameter(torch.full((shape.width,), _FIRST_SKIP))
         self.gain = nn.Parameter(torch.ones(shape.width))
-        self.dropout = nn.Dropout(dropout)
 
-    def forward(self, vectors: Tensor, state: State | None = None) -> tuple[Tensor, State]:
-        """Take word vectors by time and text. Return the query after each, and the last state."""
-        inputs = self.dropout(_norm(vectors))
-        hidden, (last_hidden, last_cell) = self.lstm(inputs, state)
-        summary = _HIDDEN_GAIN * self.projection(self.dropout(hidden)) + self.skip * inputs
-        return self.gain * self.dropout(_norm(summary)), (last_hidden.detach(), last_cell.detach())
+    def forward(
+        self, vectors: Tensor, state: State | None = None, masks: Masks | None = None
+    ) -> tuple[Tensor, State]:
+        """Take word vectors by time and lane. Return the query after each, and the last state."""
+        inputs = _norm(vectors) * masks[0] if masks else _norm(vectors)
+        hidden, state = self._recur(inputs, state)
+        projected = self.projection(hidden * masks[1].to(hidden.dtype) if masks else hidden)
+        return self.gain * _norm(
+            torch.add(self.skip * inputs, projected, alpha=_HIDDEN_GAIN)
+        ), state
+
+    def draw_masks(self, lanes: int, dropout: float, random: np.random.Generator) -> Masks | None:
+        """Return dropout for the inputs and the hidden states, the same at each time."""
+        sizes = [self.lstm.input_size, self.lstm.hidden_size]
+        kept = (random.random((lanes, sum(sizes))) >= dropout) / (1 - dropout)
+        return torch.tensor(kept).to(self.gain).split(sizes, 1) if dropout else None
+
+    def _recur(self, inputs: Tensor, state: State | None) -> tuple[Tensor, State]:
+        if not torch.is_autocast_enabled("cpu"):
+            hidden, (last_hidden, cell) = self.lstm(inputs, state)
+            return hidden, (last_hidden.detach(), cell.detach())
+        from_input, from_hidden, *biases = self.lstm.parameters()
+        state = state or (torch.zeros(inputs.shape[1], self.lstm.hidden_size),) * 2
+        hidden, cell = Recurrence.apply(inputs, *state, from_input, from_hidden, sum(biases))
+        return hidden, (hidden[-1].detach(), cell)
 
     @torch.no_grad()
     def load(self, lstm: Lstm) -> None:
@@ -68,6 +91,19 @@ class LanguageModel(nn.Module):
             skip=_array(self.skip),
             gain=_array(self.gain),
         )
+
+
+def fast_arithmetic(device: torch.device) -> torch.autocast:
+    """Use bfloat16 where the hardware has it. Elsewhere it is far slower than float32."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device.type))
+
+
+@cache
+def _has_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities() if device == "cpu" else {}
+    return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
 
 def _norm(values: Tensor) -> Tensor:

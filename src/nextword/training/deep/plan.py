@@ -3,9 +3,10 @@
 from importlib.util import find_spec
 from typing import NamedTuple
 
+from nextword.candidates.deep.lstm import Lstm
 from nextword.errors import NextwordError
 
-MAX_TOKENS_READ = 80_000_000
+MAX_TOKENS_READ = 100_000_000
 """In all passes together, at an effort of 1."""
 
 _MAX_PASSES = 8
@@ -20,6 +21,10 @@ class Shape(NamedTuple):
     """Word vectors: for the frequent words, and for classes of the others."""
     width: int
     hidden: int
+
+    @staticmethod
+    def of(lstm: Lstm) -> "Shape":
+        return Shape(len(lstm.vectors.codes), lstm.width, lstm.hidden_size)
 
     @property
     def bytes(self) -> int:
@@ -48,13 +53,22 @@ class Schedule(NamedTuple):
     tokens: int
     """How many are read in all passes together."""
     dropout: float
+    pace: float = 1.0
+    """It scales every learning rate."""
+
+    @property
+    def lanes(self) -> int:
+        """More lanes are quicker, but a short run needs the steps more."""
+        return 128 if self.tokens >= 20_000_000 else 64
 
     @staticmethod
-    def choose(text_tokens: int, effort: float) -> "Schedule":
+    def choose(text_tokens: int, effort: float, *, from_a_base: bool = False) -> "Schedule":
         tokens = int(effort * min(MAX_TOKENS_READ, _MAX_PASSES * text_tokens))
         # A text that is read often, or is short beside the model, is soon known by heart.
         passes, is_short = tokens / text_tokens, text_tokens < 4_000_000
-        return Schedule(tokens, min(0.3, 0.08 * max(passes - (1 if is_short else 3), 0)))
+        dropout = min(0.35, 0.06 * max(passes - (1 if is_short else 3), 0))
+        # Full steps would soon wipe out what a base's network knows.
+        return Schedule(tokens, dropout, pace=0.25 if from_a_base else 1.0)
 
 
 def require_pytorch() -> None:

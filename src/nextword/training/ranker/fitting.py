@@ -25,12 +25,12 @@ from nextword.training.ranker.vectors import learn_vectors
 
 _STAGE, _DEEP_STAGE = "Fitting the ranker", "Weighing the deep model"
 _JOBS, _TRIAL_EVERY = MIN_LINES, 6
-_MIN_RIGHT_EXAMPLES = 300
+_MIN_RIGHT_EXAMPLES, _MIN_RIGHT_FROM_A_START = 300, 100
 _FITTING_BYTES, _JOB_BYTES = 150_000_000, 60_000_000
 _NO_HELP = "it did not help on the lines set aside"
 
 
-class _Fitted(NamedTuple):
+class Fitted(NamedTuple):
     contents: ModelContents
     trial: Trial
 
@@ -44,7 +44,7 @@ def fit_ranker(
 ) -> tuple[ModelContents, RankerPlan]:
     """Return the ranker's part of a model, and the plan less whatever was left out."""
     try:
-        aside = set_aside(text, vocabulary, options, workspace)
+        aside = set_aside(text, vocabulary, plan.min_words, options, workspace)
         needed = max(aside.model.file.size + _JOB_BYTES, _FITTING_BYTES)
         workspace.require(needed, _STAGE, ", or --no-ranker")
         base = options.joined_base.ranker if options.joined_base else None
@@ -54,10 +54,12 @@ def fit_ranker(
         if plan.deep:
             scorer, deep = learn_deep_model(aside, plan.deep, base, options, workspace)
             network = base.network if base and base.lstm else None
-            contents, trial = _fit(aside, scorer, deep, network, options.seed, workspace)
+            contents, trial = fit_for_scorer(aside, scorer, deep, network, options.seed, workspace)
             rival_hits = by_vectors.trial.ranked_hits if by_vectors else trial.plain_hits
-            if trial.helps and trial.ranked_hits > rival_hits:
+            if by_vectors:
                 contents.settings["deep"]["hits_without"] = rival_hits
+            # A base's deep model has proved itself, on more lines than a small text can spare.
+            if network or (trial.helps and trial.ranked_hits > rival_hits):
                 return contents, plan
             plan = plan.without_deep(_NO_HELP)
     except NoRankerError as reason:
@@ -69,7 +71,7 @@ def fit_ranker(
 
 def _with_vectors(
     aside: SetAside, plan: RankerPlan, base: BaseRanker | None, seed: int, workspace: Workspace
-) -> _Fitted:
+) -> Fitted:
     frequent, count, members = aside.frequent_words(plan.rows), plan.rows, plan.members
     start = network = None
     if base and base.vectors:
@@ -84,17 +86,17 @@ def _with_vectors(
     # Numba compiles anew for read-only arrays, which a model file's are. Compile only for those.
     codes.flags.writeable = scales.flags.writeable = False
     scorer = VectorScorer(aside.inputs, aside.model.vocabulary, frequent, codes, scales)
-    return _fit(aside, scorer, ModelContents({}, scorer.arrays), network, seed, workspace)
+    return fit_for_scorer(aside, scorer, ModelContents({}, scorer.arrays), network, seed, workspace)
 
 
-def _fit(
+def fit_for_scorer(
     aside: SetAside,
     scorer: LineScorer,
     own: ModelContents,
     start: Network | None,
     seed: int,
     workspace: Workspace,
-) -> _Fitted:
+) -> Fitted:
     """Fit the network for a scorer, whose part of the model file is `own`, and try it."""
     stage = _DEEP_STAGE if "deep" in own.settings else _STAGE
 
@@ -111,11 +113,13 @@ def _fit(
     for_trial = parts[::_TRIAL_EVERY]
     del parts[::_TRIAL_EVERY]
     is_right = np.concatenate([part.is_right for part in parts])
-    if min(is_right.sum(), (~is_right).sum()) < _MIN_RIGHT_EXAMPLES:
+    if min(is_right.sum(), (~is_right).sum()) < (
+        _MIN_RIGHT_FROM_A_START if start else _MIN_RIGHT_EXAMPLES
+    ):
         raise NoRankerError("the lines set aside gave too few examples")
     network = fit_network(parts, seed, start)
     trial = try_network(network, for_trial)
     workspace.progress(stage, 1)
     facts: dict[str, Any] = {"hits_without": trial.plain_hits, "hits": trial.ranked_hits}
     facts["tried_on"] = sum(int(part.shortlists.max(initial=-1)) + 1 for part in for_trial)
-    return _Fitted(own | ModelContents({"ranker": facts}, network.arrays), trial)
+    return Fitted(own | ModelContents({"ranker": facts}, network.arrays), trial)

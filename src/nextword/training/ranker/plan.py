@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from nextword.candidates.deep.lstm import Lstm
 from nextword.candidates.ranker.vectors import TABLES, WIDTH
 from nextword.training.deep.plan import Shape, choose_shape
 from nextword.training.options import Options
 
-MIN_WORDS = 20_000
+MIN_WORDS, MIN_WORDS_TO_ADAPT = 20_000, 2_000
 _MAX_ROWS, _MIN_ROWS, _WORDS_A_ROW = 10_000, 256, 300
 _SHARE_OF_FILE, _ROWS_FOR_TWO_MEMBERS = 0.13, 3000
 _OTHER_BYTES = 8000
@@ -24,6 +25,13 @@ class RankerPlan:
     deep: Shape | None = None
     left_out: str = ""
     deep_left_out: str = ""
+    min_words: int = MIN_WORDS
+
+    @staticmethod
+    def for_adapting(lstm: Lstm, words: int, options: Options) -> "RankerPlan":
+        """A base's deep model needs far less text than a new one, and no --deep."""
+        is_wanted = (options.ranker or options.deep) and words >= MIN_WORDS_TO_ADAPT
+        return RankerPlan(deep=Shape.of(lstm) if is_wanted else None, min_words=MIN_WORDS_TO_ADAPT)
 
     @staticmethod
     def choose(words: int, options: Options) -> "RankerPlan":

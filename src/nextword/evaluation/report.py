@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,8 @@ def evaluate(
     predictor: Suggester,
     inputs: Inputs,
     *,
+    column: str | None = None,
+    by: str | None = None,
     reading: Reading | None = None,
     keystrokes: bool = True,
     personal: PathLike | None = None,
@@ -72,7 +74,10 @@ def evaluate(
     >>> nextword.evaluate(predictor, iter(["thank you for the help"]))["mean"]["targets"]
     5
     """
-    corpus = open_corpus(inputs, reading)
+    reading = reading or Reading()
+    corpus = open_corpus(
+        inputs, replace(reading, column=column or reading.column, by=by or reading.by)
+    )
 
     def score(source: Source) -> Scores:
         batches = _batches(source, progress)

@@ -141,4 +141,5 @@ def _tokens(text: bytes) -> Iterator[tuple[str, bool, int, int]]:
 
 
 def _is_wordlike(token: str) -> bool:
-    return len(token) <= _LONGEST_WORD and "_" not in token and token.lstrip("#")[:1].isalpha()
+    is_plain = "_" not in token or token.replace("_", "").isalpha()  # As `max_size`.
+    return len(token) <= _LONGEST_WORD and is_plain and token.lstrip("#")[:1].isalpha()

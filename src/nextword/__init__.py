@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from nextword.exploration.report import explore as explore
     from nextword.formats.arpa_export import export_arpa as export_arpa
     from nextword.formats.arpa_import import import_arpa as import_arpa
+    from nextword.formats.web.export import export_web as export_web
     from nextword.formats.word_lists import export_word_list as export_word_list
     from nextword.prediction.generation import generate as generate
     from nextword.prediction.predictor import Predictor as Predictor
@@ -31,6 +32,7 @@ _HOMES = {
     "evaluate": "evaluation.report",
     "explore": "exploration.report",
     "export_arpa": "formats.arpa_export",
+    "export_web": "formats.web.export",
     "export_word_list": "formats.word_lists",
     "generate": "prediction.generation",
     "import_arpa": "formats.arpa_import",

@@ -53,10 +53,10 @@ class WordFilter:
         self._numbers = numbers
         self.withholds_offensive = not allow_offensive
         self._language, self._flagged = language, frozenset(flagged)
-        self._blocked, self._blocked_phrases = _words_and_phrases(block)
+        self._blocked, self.blocked_phrases = _words_and_phrases(block)
         self._allowed, allowed_phrases = _words_and_phrases(allow)
-        self._offensive_phrases = Phrases([]) if allow_offensive else offensive_phrases(language)
-        self._excused = allowed_phrases, harmless_phrases(language)
+        self.offensive_phrases = Phrases([]) if allow_offensive else offensive_phrases(language)
+        self.excused_phrases = allowed_phrases, harmless_phrases(language)
         self._doubts: dict[str, tuple[_Part, ...]] = {}
 
     @staticmethod
@@ -112,17 +112,17 @@ class WordFilter:
         if len(parts) == 1 and not (parts[0].is_blocked or parts[0].is_withheld):
             pair = last_word(before), parts[0].word
             if not (
-                self._offensive_phrases.can_end_with_pair(*pair)
-                or self._blocked_phrases.can_end_with_pair(*pair)
+                self.offensive_phrases.can_end_with_pair(*pair)
+                or self.blocked_phrases.can_end_with_pair(*pair)
             ):
                 return True
         words = last_words(before)
         for part, is_blocked, is_withheld in parts:
             words += (part,)
-            if is_blocked or self._blocked_phrases.end(words):
+            if is_blocked or self.blocked_phrases.end(words):
                 return False
-            is_offence = is_withheld or self._offensive_phrases.end(words)
-            if is_offence and not (is_chosen or any(p.end(words) for p in self._excused)):
+            is_offence = is_withheld or self.offensive_phrases.end(words)
+            if is_offence and not (is_chosen or any(p.end(words) for p in self.excused_phrases)):
                 return False
         return True
 
@@ -136,8 +136,8 @@ class WordFilter:
                 is_doubtful |= (
                     parts[-1][1]
                     or is_withheld
-                    or self._offensive_phrases.can_end_with(part)
-                    or self._blocked_phrases.can_end_with(part)
+                    or self.offensive_phrases.can_end_with(part)
+                    or self.blocked_phrases.can_end_with(part)
                 )
         return tuple(map(_Part._make, parts)) if is_doubtful else ()
 
@@ -166,7 +166,9 @@ class WordFilter:
     def _can_be_excused(self, folded: str) -> bool:
         """Tell whether an offensive word is allowed, or ends a name or an allowed phrase."""
         word = folded.removesuffix("'s")
-        return _is_among(folded, self._allowed) or any(word in p.last_words for p in self._excused)
+        return _is_among(folded, self._allowed) or any(
+            word in p.last_words for p in self.excused_phrases
+        )
 
 
 def _words_and_phrases(listed: Listed) -> tuple[frozenset[str], Phrases]:

@@ -26,6 +26,7 @@ class ExportFormat(StrEnum):
     ARPA = "arpa"
     AOSP = "aosp"
     KEYMAN = "keyman"
+    WEB = "web"
 
 
 _BY_EXTENSION = {".combined": ExportFormat.AOSP, ".tsv": ExportFormat.KEYMAN}
@@ -34,7 +35,10 @@ _BY_EXTENSION = {".combined": ExportFormat.AOSP, ".tsv": ExportFormat.KEYMAN}
 @with_option_groups
 def export_(
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="The file to write; .gz is compressed.")
+        Path,
+        typer.Option(
+            "--output", "-o", help="The file to write (.gz compresses); for web, a folder."
+        ),
     ],
     filtering: FilterOptions,
     path: ModelArgument = None,
@@ -50,7 +54,7 @@ def export_(
         typer.Option(help="aosp: the locale, such as de_CH.", show_default="the model's"),
     ] = None,
 ) -> None:
-    """Write a model as an ARPA file, or as a word list for Android or Keyman."""
+    """Write a model as an ARPA file, a word list for Android or Keyman, or a folder for the web."""
     extension = Path(output.name.lower().removesuffix(".gz")).suffix
     format = format or _BY_EXTENSION.get(extension, ExportFormat.ARPA)
     if format is ExportFormat.ARPA and (filtering.chosen() or lang):
@@ -64,6 +68,11 @@ def export_(
         export_arpa(predictor.model, output)
         if not predictor.model.normalised:
             notify(f"{output} holds scores, not probabilities: a perplexity from it means nothing.")
+    elif format is ExportFormat.WEB:
+        from nextword.formats.web.export import export_web
+
+        export_web(predictor, output)
+        notify(f"Wrote {output}. In that folder, run npm install, and serve it to open index.html.")
     else:
         from nextword.formats.word_lists import export_word_list
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nextword.candidates.typos.corpus_slips import CorpusSlips
 from nextword.corpus.readers.android import MAX_FREQUENCY, STEPS_PER_DOUBLING
 from nextword.errors import NextwordError
 from nextword.file_kinds import WORD_LIST_SIGNATURE, Kind
 from nextword.files import PathLike, gzipped_by_name
 from nextword.formats.frequencies import Frequencies, Shares, expected_frequencies
+from nextword.formats.offered import offered_spellings
 from nextword.outputs import Output
 from nextword.prediction.predictor import Predictor
 
@@ -52,16 +52,11 @@ def export_word_list(
 
 
 def _spellings(predictor: Predictor, shares: Shares) -> dict[int, str]:
-    """Return the words by id, the most frequent first, without the corpus's misspellings."""
-    vocabulary, slips = predictor.model.vocabulary, predictor.engine.shared(CorpusSlips)
-    ids = np.flatnonzero(predictor.word_filter.offerable_anywhere(vocabulary))
+    """Return the words by id, the most frequent first."""
+    spellings = offered_spellings(predictor)
+    ids = np.array(list(spellings), np.int64)
     ids = ids[np.argsort(-shares[ids], kind="stable")].tolist()
-    return {
-        word: spelling
-        for word, spelling in zip(ids, map(vocabulary.spelling, ids), strict=True)
-        if _WRITABLE.fullmatch(spelling)
-        and (not predictor.engine.typos or slips.right_spelling(spelling) == spelling)
-    }
+    return {word: spellings[word] for word in ids if _WRITABLE.fullmatch(spellings[word])}
 
 
 def _android_lines(

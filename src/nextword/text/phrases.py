@@ -37,8 +37,8 @@ Pattern = tuple[Slot, ...]
 
 class Phrases:
     def __init__(self, patterns: Iterable[Pattern]) -> None:
-        self._patterns = list(patterns)
-        self.last_words = frozenset[str]().union(*(p[-1].words or () for p in self._patterns))
+        self.patterns = list(patterns)
+        self.last_words = frozenset[str]().union(*(p[-1].words or () for p in self.patterns))
         self._by_last_word: dict[str, tuple[frozenset[str] | None, list[Pattern]]] = {}
 
     @staticmethod
@@ -70,7 +70,7 @@ class Phrases:
 
     def _ending_with(self, word: str) -> tuple[frozenset[str] | None, list[Pattern]]:
         """Return the words that can precede `word` (None for any), and its patterns without it."""
-        openings = [pattern[:-1] for pattern in self._patterns if word in (pattern[-1].words or ())]
+        openings = [pattern[:-1] for pattern in self.patterns if word in (pattern[-1].words or ())]
         neighbours: set[str] = set()
         for opening in openings:
             for slot in reversed(opening):
@@ -90,7 +90,7 @@ class Phrases:
 
     @functools.cached_property
     def _by_skeleton(self) -> dict[str, str]:
-        words = {word for p in self._patterns for slot in p for word in slot.words or ()}
+        words = {word for p in self.patterns for slot in p for word in slot.words or ()}
         # Of `of` and `off`, the later one is kept.
         return {_skeleton(word): word for word in sorted(words, key=lambda w: (len(w), w))}
 

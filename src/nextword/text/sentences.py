@@ -18,17 +18,17 @@ ABBREVIATIONS = frozenset(_LISTED.split())
 # Unicode's Sentence_Terminal characters, less the full stop, and with the Greek question mark.
 _UNSPACED_TERMINALS = "。｡！？﹖﹗"
 _TERMINALS = f"!?{_UNSPACED_TERMINALS}．﹒‼‽⁇⁈⁉⸮\u037e։؝؞؟۔܀܁܂߹।॥၊။።፧፨᙮᜵᜶᠃᠉។៕᥄᥅᭞᭟᰻᰼᱾᱿꓿꘎꘏꛳꛷꣎꣏꤯꧈꧉꩝꩞꩟꯫"
-_OPENERS, _CLOSERS = "\"'“‘„‚«»‹›([¿¡「『（", "\"'”’“‘»«›‹)]}」』）*_"
+OPENERS, CLOSERS = "\"'“‘„‚«»‹›([¿¡「『（", "\"'”’“‘»«›‹)]}」』）*_"
 _SPACES = " \t\r\xa0\u202f\u3000"
 _LONGEST_WORD, _LOOK_BACK, _LONGEST_LINE = 16, 64, 2000
 
 _GREEK_QUESTION = "(?<=[\u0386-\u03ce]);"
-_ENDS_SENTENCE = re.compile(f"[\n{_TERMINALS}]|{_GREEK_QUESTION}")
+ENDS_SENTENCE = re.compile(f"[\n{_TERMINALS}]|{_GREEK_QUESTION}")
 _LAST_WORD = re.compile(r"(?<![\w'’])[^\W\d_]+\Z")
-_EMOTICON = re.compile(r"(?<!\S)(?:[:;=]['-]?[()DPp/|*]+|<3+|\^_*\^|[xX]D+)\Z")
+EMOTICON = re.compile(r"(?<!\S)(?:[:;=]['-]?[()DPp/|*]+|<3+|\^_*\^|[xX]D+)\Z")
 PICTURES = "\u2190-\u2bff\U0001f000-\U0001faff\ufe0f\u200d"
 """The blocks of emoji and of signs like them, for a character class."""
-_CLOSING = f"[{re.escape(_CLOSERS)}]*"
+_CLOSING = f"[{re.escape(CLOSERS)}]*"
 # Emoji and spaced closing quotes stay with the sentence before them.
 _POSSIBLE_END = (
     rf"((?:[.{_TERMINALS}]|{_GREEK_QUESTION}){_CLOSING}(?:[{_SPACES}]*[{PICTURES}]+|[{_SPACES}]»(?!\w))*+)"
@@ -70,11 +70,11 @@ def starts_sentence(before: str, abbreviations: Container[str] = ()) -> bool:
     """
     if before[-2:-1].isalnum() and before[-1] == " " and before[-3:-2] not in ":;=-<":
         return False
-    unopened = before.rstrip(_OPENERS)
+    unopened = before.rstrip(OPENERS)
     if unopened != before and unopened.endswith((", ", ": ")) and before[-1] not in "([":
         return True
     ending = _without_trimmings(unopened[-_LOOK_BACK:])
-    if not ending or _ENDS_SENTENCE.match(ending, len(ending) - 1):
+    if not ending or ENDS_SENTENCE.match(ending, len(ending) - 1):
         return True
     if ending[-1] != "." or ending.endswith(".."):
         return False
@@ -93,9 +93,9 @@ def _without_trimmings(text: str) -> str:
     while text := text.rstrip(_SPACES):
         if text[-1] in ".,\n":
             break
-        if emoticon := _EMOTICON.search(text, max(len(text) - 8, 0)):
+        if emoticon := EMOTICON.search(text, max(len(text) - 8, 0)):
             text = text[: emoticon.start()]
-        elif text[-1] in _CLOSERS or _is_picture(text[-1]):
+        elif text[-1] in CLOSERS or _is_picture(text[-1]):
             text = text[:-1]
         else:
             break

@@ -51,12 +51,18 @@ def script_patterns() -> dict[str, str]:
         "clings": rf"\A(?!{apart})(?:\s|{_CLINGS_LEFT.pattern})",
         "closesQuote": rf"(?:{'|'.join(quoted)})\Z",
         "awaitsWord": _AWAITS_WORD.pattern,
+        "clingsLeft": rf"\A(?:{_CLINGS_LEFT.pattern})",
+        "openQuote": _OPEN_QUOTE.pattern,
     }
+    return {name: script_pattern(pattern) for name, pattern in patterns.items()}
+
+
+def script_pattern(pattern: str) -> str:
     # JavaScript's `\w` is ASCII alone, and in a class it must be spelled without brackets.
     spellings = {r"[\w": r"[\p{L}\p{N}_", r"\w": r"[\p{L}\p{N}_]", r"\A": "^", r"\Z": "$"}
     for python, script in spellings.items():
-        patterns = {name: pattern.replace(python, script) for name, pattern in patterns.items()}
-    return patterns
+        pattern = pattern.replace(python, script)
+    return pattern
 
 
 def letters_after(after: str) -> str:

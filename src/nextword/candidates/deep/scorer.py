@@ -27,7 +27,7 @@ from nextword.candidates.ranker.features import (
 )
 from nextword.candidates.ranker.vectors import assign_rows
 from nextword.kernels import inner_kernel, kernel, pinned, vector_kernel
-from nextword.model.mass import LN_10
+from nextword.model.mass import LN_10, AllowedWords
 from nextword.model.tables import Floats
 from nextword.model.vocabulary import Vocabulary
 from nextword.text.strings import Ids
@@ -50,10 +50,7 @@ class DeepScorer:
         self, inputs: FeatureInputs, vocabulary: Vocabulary, lstm: Lstm, frequent: Ids
     ) -> None:
         self.inputs = inputs
-        count = len(lstm.vectors.codes)
-        rows = assign_rows(vocabulary.words, vocabulary.shapes, frequent, count)
-        unigrams = np.diff(inputs.allowed.unigram_sums) + 1e-30
-        log_shares = np.log(unigrams / np.bincount(rows, unigrams)[rows]).astype(np.float32)
+        rows, log_shares = rows_and_shares(vocabulary, inputs.allowed, lstm, frequent)
         biases = lstm.vectors.biases.copy()
         biases[np.flatnonzero(~inputs.allowed.offerable[frequent])] = _NEVER
         self._outputs = _Outputs(lstm.vectors._replace(biases=biases), frequent, rows, log_shares)
@@ -67,6 +64,15 @@ class DeepScorer:
 
     def add_features(self, history: Ids, words: Ids, features: Floats) -> None:
         _add_features(self._outputs, self._states.after(history), words, -math.inf, features)
+
+
+def rows_and_shares(
+    vocabulary: Vocabulary, allowed: AllowedWords, lstm: Lstm, frequent: Ids
+) -> tuple[Rows, Floats]:
+    """Return each word's row, and the natural log of its share of that row's probability."""
+    rows = assign_rows(vocabulary.words, vocabulary.shapes, frequent, len(lstm.vectors.codes))
+    unigrams = np.diff(allowed.unigram_sums) + 1e-30
+    return rows, np.log(unigrams / np.bincount(rows, unigrams)[rows]).astype(np.float32)
 
 
 @pinned

@@ -19,18 +19,19 @@ export class TextEditor {
   #run = null;
   #isComposing = false;
 
-  /** Make it before anything else listens to the box. */
-  constructor(box, spacingPatterns) {
+  /** Make it before anything else listens to the box. It listens until `signal` is aborted. */
+  constructor(box, spacingPatterns, signal) {
     this.#box = box;
     this.#spacing = new Spacing(spacingPatterns);
     this.state = this.#read();
-    box.addEventListener("keydown", (event) => this.#travelFor(event, shortcut(event)));
-    box.addEventListener("beforeinput", (event) => {
+    const listen = (type, listener) => box.addEventListener(type, listener, { signal });
+    listen("keydown", (event) => this.#travelFor(event, shortcut(event)));
+    listen("beforeinput", (event) => {
       this.#travelFor(event, event.inputType);
       this.#noteSelection();
     });
-    box.addEventListener("input", (event) => event instanceof ScriptedInput || this.#accept(event));
-    box.addEventListener("compositionend", () => (this.#isComposing = false));
+    listen("input", (event) => event instanceof ScriptedInput || this.#accept(event));
+    listen("compositionend", () => (this.#isComposing = false));
   }
 
   /** Replace a range as an undo step of its own. A selection outside the range is kept. */

@@ -1,0 +1,1 @@
+"""A deep model as a static folder that suggests in a page or in Node."""

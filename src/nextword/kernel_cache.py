@@ -24,6 +24,7 @@ from numba.core import serialize, types
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
 from numba.core.runtime.nrt import rtsys
 
 from nextword.files import cache_folder
@@ -110,6 +111,8 @@ def _describe_kernel(kernel: Dispatcher, digest_of_callee: Callable[[Dispatcher]
         """`names` are all that the code mentions, and so the attributes that it may read."""
         if isinstance(value, Dispatcher):
             return "itself" if value is kernel else digest_of_callee(value)
+        if isinstance(value, _Intrinsic):
+            return describe(value._defn, names)
         if isinstance(value, FunctionType):
             names = list(_names_in(value.__code__))
             read = [(name, value.__globals__[name]) for name in names if name in value.__globals__]
@@ -126,7 +129,12 @@ def _describe_kernel(kernel: Dispatcher, digest_of_callee: Callable[[Dispatcher]
         if isinstance(value, ModuleType | type):
             # The versions of NumPy and Python stand for what their modules and classes hold.
             home = value.__name__ if isinstance(value, ModuleType) else value.__module__
-            is_versioned = home.partition(".")[0] in {"numpy", "numba", *sys.stdlib_module_names}
+            is_versioned = home.partition(".")[0] in {
+                "numpy",
+                "numba",
+                "llvmlite",
+                *sys.stdlib_module_names,
+            }
             own = [] if is_versioned else [*names, "_fields", "_field_defaults"]
             read = [(name, getattr(value, name)) for name in own if hasattr(value, name)]
             return home, value.__name__, describe(read, names)

@@ -12,6 +12,7 @@ from nextword.candidates.ranker.network import HIDDEN, Network, chances
 from nextword.model.model import ModelContents
 from nextword.text.tokenizer import START
 from nextword.training.options import Options
+from nextword.training.ranker.network import add_slopes
 from nextword.training.ranker.plan import RankerPlan
 
 TOPICS = {
@@ -173,3 +174,20 @@ def test_the_network_agrees_with_numpy():
     logits = np.maximum(features @ hidden[:-1] + hidden[-1], 0) @ output[:-1] + output[-1]
     expected = 1 / (1 + np.exp(-logits))
     assert chances(Network(hidden, output), features) == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_network_s_gradient_agrees_with_plain_numpy():
+    random = np.random.default_rng(0)
+    hidden = 0.3 * random.standard_normal((FEATURES + 1, HIDDEN), np.float32)
+    output = 0.3 * random.standard_normal(HIDDEN + 1, np.float32)
+    features = random.standard_normal((50, FEATURES), np.float32)
+    is_right, importance = random.random(50) < 0.3, random.random(50, np.float32)
+    slopes = Network(np.zeros_like(hidden), np.zeros_like(output))
+    add_slopes(Network(hidden, output), features, is_right, importance, slopes)
+
+    inputs = np.column_stack((features, np.ones(50)))
+    units = np.column_stack((np.maximum(inputs @ hidden, 0), np.ones(50)))
+    errors = importance * (1 / (1 + np.exp(-units @ output)) - is_right)
+    assert slopes.output == pytest.approx(errors @ units, abs=1e-3)
+    by_unit = np.outer(errors, output[:-1]) * (units[:, :-1] > 0)
+    assert slopes.hidden == pytest.approx(inputs.T @ by_unit, abs=1e-3)

@@ -57,7 +57,7 @@ def model_facts(model: dict[str, Any]) -> dict[str, str]:
         facts["Queries"] = "{kept:,} whole; {left_out:,} rare or personal left out".format(
             **queries
         )
-    if tried := model.get("ranker"):
+    if (tried := model.get("ranker")) and tried["tried_on"]:
         hits, without = (tried[key] / tried["tried_on"] for key in ("hits", "hits_without"))
         facts["Ranker"] = f"{hits:.1%} of trial keystrokes hit, against {without:.1%} without it"
     if reason := model.get("ranker_left_out"):

@@ -10,9 +10,11 @@ from nextword.candidates.ranker.features import FEATURES
 from nextword.kernels import kernel, vector_kernel
 from nextword.model.file import ModelFile
 from nextword.model.tables import Floats
+from nextword.simd import rows_of
 
 HIDDEN = 48
 _MAX_LOGIT = 30.0
+_multiply_add = rows_of(HIDDEN).multiply_add
 
 
 class Network(NamedTuple):
@@ -38,21 +40,18 @@ class Network(NamedTuple):
 def chances(network: Network, features: Floats) -> NDArray[np.float64]:
     result, layer = np.empty(len(features)), np.empty(HIDDEN, np.float32)
     for place in range(len(features)):
-        logit = _logit(network, features[place], layer)
+        logit = logit_of(network, features[place], layer)
         result[place] = 1 / (1 + math.exp(min(-logit, _MAX_LOGIT)))
     return result
 
 
 @vector_kernel
-def _logit(network: Network, row: Floats, layer: Floats) -> float:
-    weights = network.hidden[FEATURES]
-    for unit in range(HIDDEN):
-        layer[unit] = weights[unit]
+def logit_of(network: Network, row: Floats, layer: Floats) -> float:
+    """It leaves the hidden units' inputs in `layer`."""
+    _multiply_add(layer, 0, 0, network.hidden[FEATURES])
     for column in range(FEATURES):
-        weights, value = network.hidden[column], row[column]
-        for unit in range(HIDDEN):
-            layer[unit] += value * weights[unit]
+        _multiply_add(layer, row[column], network.hidden[column], layer)
     logit = network.output[HIDDEN]
-    for unit in range(HIDDEN):
+    for unit in range(len(layer)):
         logit += max(layer[unit], np.float32(0)) * network.output[unit]
     return logit

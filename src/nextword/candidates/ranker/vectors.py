@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from nextword.kernels import kernel, vector_kernel
 from nextword.model.tables import Floats
+from nextword.simd import rows_of
 from nextword.text.characters import Bytes
 from nextword.text.shapes import SMALL
 from nextword.text.strings import Ids, Strings
@@ -26,6 +27,7 @@ Rows = NDArray[np.uint16]
 
 WIDTH = 64
 KEEP, STORE, READ, ADD, OUTPUT, TABLES = range(6)
+_dot, _multiply_add = rows_of(WIDTH)
 
 
 class Vectors(NamedTuple):
@@ -79,17 +81,15 @@ def _fill_line(vectors: Vectors, history: Ids, line: Floats) -> None:
         for at in range(first, len(history)):
             row = vectors.rows[history[at]]
             factor, term = (READ, ADD) if at == len(history) - 1 else (KEEP, STORE)
-            factors, factor_scale = vectors.codes[row, factor, member], vectors.scales[row, factor]
-            terms, term_scale = vectors.codes[row, term, member], vectors.scales[row, term]
-            for part in range(WIDTH):
-                parts[part] = factor_scale * factors[part] * parts[part] + term_scale * terms[part]
+            codes, scales = vectors.codes[row], vectors.scales[row]
+            _multiply_add(parts, scales[factor], parts, 0)
+            _multiply_add(parts, codes[factor, member], parts, 0)
+            _multiply_add(parts, scales[term], codes[term, member], parts)
 
 
 @vector_kernel
 def _score(vectors: Vectors, line: Floats, word: int) -> float:
     row, total = vectors.rows[word], np.float32(0)
     for member in range(len(line)):
-        codes, parts = vectors.codes[row, OUTPUT, member], line[member]
-        for part in range(WIDTH):
-            total += parts[part] * np.float32(codes[part])
+        total += _dot(line[member], vectors.codes[row, OUTPUT, member])
     return total * vectors.scales[row, OUTPUT] / len(line)

@@ -20,7 +20,8 @@ MOST_OWN_TOKENS, MOST_DRAWN_TOKENS = 200_000, 12_000
 _STRETCH, _BATCH, _PASSES = 4096, 512, 2
 _DRAWN_SHARE = 0.3
 """Of each batch."""
-_VECTOR_RATE, _BIAS_RATE, _FIRST_SQUARES = 0.02, 0.1, 3.0
+_VECTOR_RATE, _BIAS_RATE, _FIRST_SQUARES = 0.016, 0.7, 40.0
+"""The last is AdaGrad's starting sum: a word that is seen once must move little."""
 
 
 def adapt_vectors(

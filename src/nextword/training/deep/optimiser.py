@@ -49,9 +49,9 @@ class Optimiser:
     def jobs(self, parts: Sequence[Gradients], step: int, pace: float) -> list[Callable[[], None]]:
         """Return the updates, which may run side by side. `pace` scales every rate."""
         names = sorted(self._matrices, key=lambda name: -self._matrices[name].numel())
-        updates = [partial(self._update_matrix, name) for name in names]
-        updates.insert(1, partial(self._update_rows))
-        return [partial(update, parts, step, pace) for update in (*updates, self._update_others)]
+        largest, *others = (partial(self._update_matrix, name) for name in names)
+        updates: list[Any] = [largest, self._update_rows, *others, self._update_others]
+        return [partial(update, parts, step, pace) for update in updates]
 
     def state_dict(self) -> dict[str, Any]:
         return {"adam": self._adam.state_dict(), "kept": self._kept}

@@ -22,6 +22,7 @@ from nextword.text.tokenizer import GAP, MARKERS
 from nextword.training.counted import count_text
 from nextword.training.estimation import estimate
 from nextword.training.options import Options
+from nextword.training.ranker.plan import MIN_WORDS
 
 MIN_LINES = 24
 _STAGE = "Counting for the ranker"
@@ -79,7 +80,7 @@ def set_aside(
     share = min(_MAX_ASIDE_SHARE, (_ASIDE_WORDS_IF_DEEP if options.deep else _ASIDE_WORDS) / words)
     thresholds = options.thresholds(text.words)
     lines, text, vocabulary = split_lines(text, vocabulary, share, options.seed, workspace)
-    if not text.shards or len(lines) < MIN_LINES:
+    if not text.shards or len(lines) < MIN_LINES * min_words / MIN_WORDS:
         raise NoRankerError("the text has too few distinct lines to set some aside")
 
     workspace.progress(_STAGE, 0)

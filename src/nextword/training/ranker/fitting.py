@@ -25,7 +25,9 @@ from nextword.training.ranker.vectors import learn_vectors
 
 _STAGE, _DEEP_STAGE = "Fitting the ranker", "Weighing the deep model"
 _JOBS, _TRIAL_EVERY = MIN_LINES, 6
-_MIN_RIGHT_EXAMPLES, _MIN_RIGHT_FROM_A_START = 300, 100
+_MIN_RIGHT_EXAMPLES = 300
+_STEPS, _DEEP_STEPS = 1500, 8000
+"""The longer fit gains a tenth of a point, which is worth its seconds only beside a deep model."""
 _FITTING_BYTES, _JOB_BYTES = 150_000_000, 60_000_000
 _NO_HELP = "it did not help on the lines set aside"
 
@@ -98,7 +100,7 @@ def fit_for_scorer(
     workspace: Workspace,
 ) -> Fitted:
     """Fit the network for a scorer, whose part of the model file is `own`, and try it."""
-    stage = _DEEP_STAGE if "deep" in own.settings else _STAGE
+    stage, steps = (_DEEP_STAGE, _DEEP_STEPS) if "deep" in own.settings else (_STAGE, _STEPS)
 
     def examples(job: int) -> Examples:
         workspace.progress(stage, job / _JOBS / 2)
@@ -113,11 +115,12 @@ def fit_for_scorer(
     for_trial = parts[::_TRIAL_EVERY]
     del parts[::_TRIAL_EVERY]
     is_right = np.concatenate([part.is_right for part in parts])
-    if min(is_right.sum(), (~is_right).sum()) < (
-        _MIN_RIGHT_FROM_A_START if start else _MIN_RIGHT_EXAMPLES
-    ):
+    if min(is_right.sum(), (~is_right).sum()) >= _MIN_RIGHT_EXAMPLES:
+        network = fit_network(parts, seed, start, steps)
+    elif start:
+        network = start
+    else:
         raise NoRankerError("the lines set aside gave too few examples")
-    network = fit_network(parts, seed, start)
     trial = try_network(network, for_trial)
     workspace.progress(stage, 1)
     facts: dict[str, Any] = {"hits_without": trial.plain_hits, "hits": trial.ranked_hits}

@@ -1,20 +1,28 @@
-"""Fitting the ranker's network with scikit-learn, and judging whether it helps."""
+"""Fitting the ranker's network by Adam, and judging whether it helps."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nextword.candidates.ranker.features import SHARE
-from nextword.candidates.ranker.network import HIDDEN, Network, chances
+from nextword.candidates.deep.lstm import sigmoid
+from nextword.candidates.ranker.features import FEATURES, SHARE
+from nextword.candidates.ranker.network import HIDDEN, Network, chances, logit_of
+from nextword.kernels import kernel, vector_kernel
+from nextword.model.search import Flags
+from nextword.model.tables import Floats
+from nextword.simd import aligned, rows_of
 from nextword.training.ranker.examples import Examples
 
-_STEPS, _BATCH, _RATE = 1500, 2048, 0.01
+_BATCH, _RATE = 2048, 0.01
 _MAX_PASSES, _MIN_BATCHES = 20, 30
 _PACE_FROM_A_START = 0.3
 """A network that is already fitted takes fewer and shorter steps."""
+_FIRST_SPREAD, _PENALTY = 0.27, 0.01
+_BETAS = np.array([[0.9], [0.999]], np.float32)
+_WEIGHTS = (FEATURES + 2) * HIDDEN + 1
+_multiply_add = rows_of(HIDDEN).multiply_add
 _SLOTS = 3
 _CHUNK_ROWS = 50_000
 
@@ -32,12 +40,8 @@ class Trial(NamedTuple):
         return self.ranked_hits >= self.plain_hits and self.log_gain > 2
 
 
-def fit_network(parts: Sequence[Examples], seed: int, start: Network | None = None) -> Network:
+def fit_network(parts: Sequence[Examples], seed: int, start: Network | None, steps: int) -> Network:
     """Go on from `start`, if given. Only one chunk of the examples is in memory at a time."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-    from threadpoolctl import threadpool_limits
-
     rows = sum(len(part.weights) for part in parts)
     chunks = max(1, rows // _CHUNK_ROWS)
     sample = _chunk(parts, 0, chunks, seed)[0]
@@ -47,32 +51,67 @@ def fit_network(parts: Sequence[Examples], seed: int, start: Network | None = No
 
     batch = min(_BATCH, rows // _MIN_BATCHES + 1)
     pace = _PACE_FROM_A_START if start else 1
-    passes = int(np.clip(pace * _STEPS * batch / rows, 2, pace * _MAX_PASSES))
-    classifier = MLPClassifier(
-        (HIDDEN,), max_iter=1, shuffle=False, random_state=seed, warm_start=True, alpha=0.01
-    )
-    # One thread, since sums that are split among threads round differently.
-    with threadpool_limits(1), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        if start:
-            classifier.partial_fit(sample[:2], [False, True], classes=[False, True])  # Its arrays.
-            hidden, output = start.hidden[:-1], start.output[:-1, None]
-            classifier.coefs_ = [hidden * spread[:, None], output.copy()]
-            classifier.intercepts_ = [start.hidden[-1] + mean @ hidden, start.output[-1:].copy()]
-        for rate, count in ((_RATE, passes - passes // 3), (_RATE / 10, max(1, passes // 3))):
-            for step in range(count * chunks):
-                features, is_right, weights = _chunk(parts, step % chunks, chunks, seed)
-                features -= mean
-                features /= spread
-                even_batch = -(-len(features) // -(-len(features) // batch))
-                classifier.set_params(learning_rate_init=pace * rate, batch_size=even_batch)
-                # Only `fit` starts a new optimiser, which takes up the new rate.
-                (classifier.partial_fit if step else classifier.fit)(features, is_right, weights)
+    passes = int(np.clip(pace * steps * batch / rows, 2, pace * _MAX_PASSES))
+    # The network learns on standardised features. Its weights are one array, for Adam.
+    first = np.random.default_rng(seed).uniform(-_FIRST_SPREAD, _FIRST_SPREAD, _WEIGHTS)
+    weights = aligned(first.astype(np.float32))
+    hidden, output = _as_network(weights)
+    if start:
+        hidden[:-1], output[:] = start.hidden[:-1] * spread[:, None], start.output
+        hidden[-1] = start.hidden[-1] + (mean[:, None] * start.hidden[:-1]).sum(axis=0)
+    slopes = aligned(np.zeros_like(weights))
+    for rate, count in ((_RATE, passes - passes // 3), (_RATE / 10, max(1, passes // 3))):
+        moments, step = np.zeros((2, _WEIGHTS), np.float32), 0
+        for chunk in range(count * chunks):
+            features, is_right, importance = _chunk(parts, chunk % chunks, chunks, seed)
+            features -= mean
+            features /= spread
+            edges = np.linspace(0, len(features), -(-len(features) // batch) + 1).astype(int)
+            for own in map(slice, edges[:-1], edges[1:]):
+                slopes[:], step = _PENALTY * weights, step + 1
+                examples = features[own], is_right[own], importance[own]
+                add_slopes(_as_network(weights), *examples, _as_network(slopes))
+                _adam(weights, slopes / importance[own].sum(), moments, step, pace * rate)
+    hidden[:-1] /= spread[:, None]
+    hidden[-1] -= (mean[:, None] * hidden[:-1]).sum(axis=0)
+    return Network(hidden.copy(), output.copy())
 
-    weights = classifier.coefs_[0] / spread[:, None]
-    hidden = np.vstack((weights, classifier.intercepts_[0] - mean @ weights))
-    output = np.append(classifier.coefs_[1], classifier.intercepts_[1])
-    return Network(hidden.astype(np.float32), output.astype(np.float32))
+
+def _as_network(weights: Floats) -> Network:
+    return Network(weights[: -HIDDEN - 1].reshape(-1, HIDDEN), weights[-HIDDEN - 1 :])
+
+
+def _adam(weights: Floats, slopes: Floats, moments: Floats, step: int, rate: float) -> None:
+    moments += (1 - _BETAS) * (np.stack((slopes, slopes**2)) - moments)
+    mean, square = moments / (1 - _BETAS**step)
+    weights -= rate * mean / (np.sqrt(square) + 1e-8)
+
+
+@kernel
+def add_slopes(
+    network: Network, features: Floats, is_right: Flags, importance: Floats, slopes: Network
+) -> None:
+    """Add the gradient of the examples' weighted log loss."""
+    layer = np.empty(HIDDEN, np.float32)
+    for place in range(len(features)):
+        chance = sigmoid(np.float32(logit_of(network, features[place], layer)))
+        error = importance[place] * (chance - np.float32(is_right[place]))
+        _backpropagate(network, features[place], layer, error, slopes)
+
+
+@vector_kernel
+def _backpropagate(
+    network: Network, row: Floats, layer: Floats, error: np.float32, slopes: Network
+) -> None:
+    """`layer` has the hidden units' inputs, and then their gradients."""
+    zero = np.float32(0)
+    slopes.output[HIDDEN] += error
+    for unit in range(len(layer)):
+        slopes.output[unit] += error * max(layer[unit], zero)
+        layer[unit] = error * network.output[unit] * np.float32(layer[unit] > zero)
+    _multiply_add(slopes.hidden[FEATURES], 1, layer, slopes.hidden[FEATURES])
+    for column in range(FEATURES):
+        _multiply_add(slopes.hidden[column], row[column], layer, slopes.hidden[column])
 
 
 def _chunk(parts: Sequence[Examples], index: int, count: int, seed: int) -> list[NDArray[Any]]:

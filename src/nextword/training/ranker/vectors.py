@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextword.candidates.deep.lstm import fast_exp
 from nextword.candidates.ranker.vectors import (
     ADD,
     KEEP,
@@ -29,6 +30,7 @@ from nextword.execution.workspace import Workspace
 from nextword.kernels import inner_kernel, kernel, vector_kernel
 from nextword.model.search import Flags
 from nextword.model.tables import Floats
+from nextword.simd import aligned, rows_of
 from nextword.text.strings import Positions
 from nextword.text.tokenizer import END
 
@@ -45,6 +47,7 @@ _SQUARES_OF_A_START = 100.0
 _FIRST_KEEP = 1 - np.geomspace(0.5, 0.03, WIDTH)
 _MAX_STRETCH = 256
 _ROUNDS = 20
+_dot, _multiply_add = rows_of(WIDTH)
 
 
 class _NegativeSamples(NamedTuple):
@@ -85,11 +88,8 @@ def learn_vectors(
     tokens = sum(len(shard.tokens) for shard, _ in shards)
     passes = min(_MAX_PASSES, max(1, MAX_TOKENS // tokens))
 
-    def draw(member: int) -> tuple[int, Rows]:
-        return member, _shuffled_lines(shards, rows, MAX_TOKENS / tokens, [seed, member], workspace)
-
-    def learn(drawn: tuple[int, Rows]) -> Floats:
-        member, text = drawn
+    def learn(member: int) -> Floats:
+        text = _shuffled([seed, member], *drawn.pop(member))
         random = np.random.default_rng([seed, member])
         negatives, learner = (
             _negative_samples(text, is_target, random),
@@ -114,26 +114,33 @@ def learn_vectors(
         return learner.weights
 
     workspace.page_out()
-    texts = [draw(member) for member in range(members)]
+    share = MAX_TOKENS / tokens
+    drawn = {
+        one: _drawn_lines(shards, rows, share, [seed, one], workspace) for one in range(members)
+    }
     workspace.page_out_if_needed()
-    weights = np.stack(list(workspace.stream(learn, texts)), axis=2)
+    weights = np.stack(list(workspace.stream(learn, range(members))), axis=2)
     scales = np.abs(weights).max(axis=(2, 3)) / 127
     codes = np.rint(weights / scales[:, :, None, None]).astype(np.int8, order="C")
     return Vectors(rows, codes, np.ascontiguousarray(scales))
 
 
-def _shuffled_lines(
+def _drawn_lines(
     shards: Sequence[tuple[Shard, Renumbering]],
     rows: Rows,
     share: float,
     seed: list[int],
     workspace: Workspace,
-) -> Rows:
-    """Return the rows of a share of the text, in short stretches that each open with a line end."""
+) -> tuple[Rows, Positions]:
+    """Return a share of the text, in stretches that open with a line end, and their lengths."""
     job = partial(_draw_stretches, rows, share, seed)
     drawn = workspace.distribute(job, enumerate(shards), lambda item: item[1][0].bytes_to_scan)
     text, lengths = map(np.concatenate, zip(*drawn, strict=True))
     workspace.page_out_if_needed()
+    return text, lengths
+
+
+def _shuffled(seed: list[int], text: Rows, lengths: Positions) -> Rows:
     bounds = np.append(0, np.cumsum(lengths))
     return _reorder(text, bounds, np.random.default_rng([*seed, 0, 1]).permutation(len(lengths)))
 
@@ -163,11 +170,11 @@ def _learner(row_count: int, random: np.random.Generator) -> _Learner:
     weights[:, KEEP], weights[:, READ] = _FIRST_KEEP, 1
     weights[:, STORE] *= np.sqrt(1 - _FIRST_KEEP**2)
     return _Learner(
-        weights=weights,
+        weights=aligned(weights),
         squares=np.full((row_count, TABLES), _FIRST_SQUARES, np.float32),
-        memories=np.zeros((_MAX_STRETCH, WIDTH), np.float32),
-        gradients=np.empty((_MAX_STRETCH, WIDTH), np.float32),
-        scratch=np.empty((3, WIDTH), np.float32),
+        memories=aligned(np.zeros((_MAX_STRETCH, WIDTH), np.float32)),
+        gradients=aligned(np.zeros((_MAX_STRETCH, WIDTH), np.float32)),
+        scratch=aligned(np.zeros((3, WIDTH), np.float32)),
         choices=np.empty(1 + _NEGATIVES, np.uint16),
         scores=np.empty(1 + _NEGATIVES, np.float32),
     )
@@ -230,14 +237,11 @@ def _forward_pass(
     for at in range(len(text) - 1):
         own, gradient = learner.weights[text[at]], learner.gradients[at]
         before, after = learner.memories[at], learner.memories[at + 1]
-        for part in range(WIDTH):
-            after[part] = own[KEEP, part] * before[part] + own[STORE, part]
-        for part in range(WIDTH):
-            gradient[part] = 0
+        _multiply_add(after, own[KEEP], before, own[STORE])
+        _multiply_add(gradient, 0, 0, 0)
         if is_target[text[at + 1]]:
             _draw_choices(text[at], text[at + 1], offset + at, negatives, learner.choices)
-            for part in range(WIDTH):
-                line[part] = own[READ, part] * before[part] + own[ADD, part]
+            _multiply_add(line, own[READ], before, own[ADD])
             _learn_choice(learner, line, gradient, rate)
 
 
@@ -245,19 +249,17 @@ def _forward_pass(
 def _backward_pass(text: Rows, learner: _Learner, rate: np.float32) -> None:
     """Pass the gradients back through the memory, and move each word's vectors along them."""
     later, earlier, product = learner.scratch[0], learner.scratch[1], learner.scratch[2]
-    for part in range(WIDTH):
-        later[part] = 0
+    _multiply_add(later, 0, 0, 0)
     for at in range(len(text) - 2, -1, -1):
         row, before, gradient = text[at], learner.memories[at], learner.gradients[at]
         own = learner.weights[row]
-        for part in range(WIDTH):
-            earlier[part] = own[KEEP, part] * later[part] + own[READ, part] * gradient[part]
+        _multiply_add(earlier, own[KEEP], later, 0)
+        _multiply_add(earlier, own[READ], gradient, earlier)
         for factor, term, direction in ((READ, ADD, gradient), (KEEP, STORE, later)):
-            for part in range(WIDTH):
-                product[part] = direction[part] * before[part]
+            _multiply_add(product, direction, before, 0)
             _step(learner, row, factor, product, _mean_square(product), rate)
             _step(learner, row, term, direction, _mean_square(direction), rate)
-        for part in range(WIDTH):  # A memory that could grow would not stay finite.
+        for part in range(own.shape[1]):  # A memory that could grow would not stay finite.
             own[KEEP, part] = min(max(own[KEEP, part], np.float32(-1)), np.float32(1))
         later, earlier = earlier, later
 
@@ -286,28 +288,21 @@ def _learn_choice(learner: _Learner, line: Floats, gradient: Floats, rate: np.fl
     scores, zero = learner.scores, np.float32(0)
     highest, total = np.float32(-1e30), zero
     for choice in range(1 + _NEGATIVES):
-        score, output = zero, learner.weights[learner.choices[choice], OUTPUT]
-        for part in range(WIDTH):
-            score += line[part] * output[part]
+        score = _dot(line, learner.weights[learner.choices[choice], OUTPUT])
         scores[choice], highest = score, max(highest, score)
     for choice in range(1 + _NEGATIVES):
-        scores[choice] = np.exp(scores[choice] - highest)
+        scores[choice] = fast_exp(scores[choice] - highest)
         total += scores[choice]
     square = _mean_square(line)
     for choice in range(1 + _NEGATIVES):
         error, row = np.float32(choice == 0) - scores[choice] / total, learner.choices[choice]
-        output = learner.weights[row, OUTPUT]
-        for part in range(WIDTH):
-            gradient[part] += error * output[part]
+        _multiply_add(gradient, error, learner.weights[row, OUTPUT], gradient)
         _step(learner, row, OUTPUT, line, error * error * square, error * rate)
 
 
 @vector_kernel
 def _mean_square(vector: Floats) -> np.float32:
-    total = np.float32(0)
-    for part in range(WIDTH):
-        total += vector[part] * vector[part]
-    return total / np.float32(WIDTH)
+    return _dot(vector, vector) / np.float32(WIDTH)
 
 
 @vector_kernel
@@ -317,5 +312,4 @@ def _step(
     learner.squares[row, table] += square
     length = np.float32(rate) / np.sqrt(learner.squares[row, table])
     vector = learner.weights[row, table]
-    for part in range(WIDTH):
-        vector[part] += length * direction[part]
+    _multiply_add(vector, length, direction, vector)

@@ -3,7 +3,8 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --locked
 NLTK_DATA ?= .tools/nltk/lib/nltk_data
-WORD_LIST ?= /usr/share/dict/american-english
+WORD_LISTS ?= /usr/share/dict
+SAMPLED ?= .tools/sampled
 
 .PHONY: run test lint starter
 
@@ -21,7 +22,9 @@ lint: $(UV)
 	$(RUN) lint-imports
 
 starter: $(UV) $(NLTK_DATA)
-	$(RUN) python -m starter.build $(NLTK_DATA) $(WORD_LIST)
+	$(RUN) --extra deep python -m starter.sample $(SAMPLED)
+	$(RUN) --extra deep python -m starter.pack $(SAMPLED)
+	$(RUN) --extra deep python -m starter.build $(NLTK_DATA) $(WORD_LISTS) $(SAMPLED)
 
 $(UV):
 	$(PYTHON) -m venv .tools

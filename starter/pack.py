@@ -1,21 +1,24 @@
-"""Filter the sampled text and write it to `generated.txt.xz`, one document a line.
+"""Filter the sampled text and add it to `generated.txt.xz`, one document a line.
 
 uv run python -m starter.pack FOLDER
 """
 
 import argparse
-import json
 import lzma
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
+from nextword.candidates.neural.tokens import Tokens
 from nextword.files import replacing
 from nextword.text.offensive import is_offensive
 from nextword.text.tokenizer import tokenize
-from starter.build import GENERATED
+from starter.batches import MODEL, read_batches, split_prompt, teacher_folder
 
-MAX_BYTES = 15_000_000
+GENERATED = Path(__file__).with_name("generated.txt.xz")
+MAX_BYTES = 25_000_000
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _LABEL = re.compile(r"\A(?:[-—]+ ?|(?:Tweet|Me|Them|[A-D]) ?: ?)+")
@@ -45,16 +48,20 @@ _REPEATED_WORDS = 8
 _LEAST_WORDS = 2
 
 
+def read_generated() -> list[str]:
+    return lzma.decompress(GENERATED.read_bytes()).decode().splitlines()
+
+
 def finished_lines(prompt: str, text: str) -> Iterator[str]:
     """Yield the lines of a continuation, without their labels or a last, unfinished sentence."""
-    opening = prompt[-1] if prompt.endswith('\n"') else ""
+    opening = split_prompt(prompt)[1]
     *lines, last = (opening + text).split("\n")
     ends = (end.end() for end in _SENTENCE_END.finditer(last))
     lines.append(last[: max((e for e in ends if not _ABBREVIATED.search(last[:e])), default=0)])
     for line in lines:
         line = " ".join(_LABEL.sub("", line.strip()).split())
         is_quoted = line.startswith('"') and '"' not in line[1:-1]
-        yield line.strip('"') if is_quoted and opening else line
+        yield line.strip('"') if is_quoted and opening == '"' else line
 
 
 def is_prose(line: str) -> bool:
@@ -71,13 +78,15 @@ def is_prose(line: str) -> bool:
 
 
 def documents(batches: Iterable[tuple[str, list[str]]]) -> Iterator[str]:
-    """Yield the clean lines that repeat neither their prompt nor an earlier line."""
+    """Yield the clean lines that repeat neither their prompt nor, unless short, an earlier line."""
     seen: set[int] = set()
     for prompt, texts in batches:
-        echoes = set().union(*(_runs(line, _ECHOED_WORDS) for line in prompt.split("\n")))
+        echoes = set().union(
+            *(_runs(line, _ECHOED_WORDS) for line in split_prompt(prompt)[0].split("\n"))
+        )
         for line in (line for text in texts for line in finished_lines(prompt, text)):
             runs = _runs(line, _REPEATED_WORDS)
-            is_repeat = 2 * len(runs & seen) > len(runs)
+            is_repeat = len(runs) > 1 and 2 * len(runs & seen) > len(runs)
             if is_prose(line) and not is_repeat and echoes.isdisjoint(_runs(line, _ECHOED_WORDS)):
                 seen |= runs
                 yield line
@@ -105,15 +114,22 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=GENERATED)
     args = parser.parse_args()
 
-    batches = [json.loads(path.read_bytes()) for path in sorted(args.folder.glob("*.json"))]
-    lines = list(without_offensive(documents((b["prompt"], b["texts"]) for b in batches)))
+    pieces = Tokens(teacher_folder(MODEL)).texts
+    samples = (
+        (prompt, ["".join(pieces[token] for token in tokens) for _, tokens in rows])
+        for batch in read_batches(args.folder)
+        for prompt, rows in groupby(batch.rows(), itemgetter(0))
+    )
+    old = read_generated()
+    known = set(old)
+    lines = [*old, *(line for line in without_offensive(documents(samples)) if line not in known)]
     packed = lzma.compress("".join(f"{line}\n" for line in lines).encode())
     if not lines or len(packed) > MAX_BYTES:
         parser.exit(1, f"{args.folder} gives {len(lines):,} lines in {len(packed):,} bytes.\n")
     with replacing(args.output) as file:
         file.write(packed)
     words = sum(len(_WORD.findall(line)) for line in lines)
-    print(f"{len(batches):,} batches: {len(lines):,} lines, {words:,} words, {len(packed):,} bytes")
+    print(f"{len(lines):,} lines, {words:,} words, {len(packed):,} bytes")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ MAX_TOKENS_READ = 100_000_000
 
 _MAX_PASSES = 8
 _MAX_ROWS, _MIN_ROWS = 24_576, 1024
-_MAX_SHARE_OF_FILE = 0.65
+_MAX_SHARE_OF_FILE = 0.67
 _OTHER_BYTES = 12_000
 """The header's entries and the ranker's network."""
 
@@ -55,6 +55,8 @@ class Schedule(NamedTuple):
     dropout: float
     pace: float = 1.0
     """It scales every learning rate."""
+    query_dropout: float = 0.0
+    """It keeps the word vectors from learning a short text by heart."""
 
     @property
     def lanes(self) -> int:

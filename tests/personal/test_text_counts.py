@@ -71,3 +71,8 @@ def test_only_wholly_typed_words_count_and_the_rest_is_context():
     counts = TextCounts(text, typed=[(12, 25), (26, len(text))])
     assert list(counts.uses) == ["red", "runs", "far"]
     assert not any("fox" in phrase or "velvet" in phrase for phrase in counts.phrases)
+
+
+def test_names_with_underscores_are_words_unless_they_look_like_keys():
+    text = "max_iter n_samples sk_live_qzv ghp_qzvk user_42"
+    assert TextCounts(text).uses.keys() == {"max_iter", "n_samples"}

@@ -9,6 +9,7 @@ import numpy as np
 
 from nextword.text.characters import encode, fold, tidy
 from nextword.text.emoji import EMOJI
+from nextword.text.lexicon import lexicon
 from nextword.text.sentences import starts_sentence
 from nextword.text.tokenizer import END, MARKERS, START, UNKNOWN, WORD, token_spans
 
@@ -141,5 +142,8 @@ def _tokens(text: bytes) -> Iterator[tuple[str, bool, int, int]]:
 
 
 def _is_wordlike(token: str) -> bool:
-    is_plain = "_" not in token or token.replace("_", "").isalpha()  # As `max_size`.
+    # `max_iter` is a name, but `sk_live_abc` may be a key: it has two parts that are no words.
+    parts = token.split("_") if "_" in token else []
+    odd = sum(len(part) > 1 and part not in lexicon("en") for part in parts)
+    is_plain = not parts or ("".join(parts).isalpha() and odd < 2)
     return len(token) <= _LONGEST_WORD and is_plain and token.lstrip("#")[:1].isalpha()

@@ -41,10 +41,10 @@ PREAMBLES = {"en": "Here's what people are writing today.\n"}
 
 # As printed by `python -m benchmarks.neural_weights`, for the default model.
 _COEFFICIENTS = {
-    "de": Terms(-2.62, -0.15, -1.06, 1.23, -0.37, 0.07),
-    "en": Terms(0.37, -0.35, -1.01, 0.7, -0.84, -0.24),
-    "fi": Terms(-0.18, 0.27, -0.92, 0.18, 0.07, -0.41),
-    "ru": Terms(0.7, 0.27, -0.68, 0.12, 0.8, -0.46),
+    "de": Terms(-2.16, -0.19, -1.01, 0.85, 0.1, -0.02),
+    "en": Terms(0.36, -0.34, -0.61, 0.65, -0.45, -0.32),
+    "fi": Terms(-0.83, -0.04, -0.48, 0.29, 0.13, -0.17),
+    "ru": Terms(0.39, 0.34, -0.62, 0.18, 0.59, -0.41),
 }
 _UNFITTED = Terms(-2.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 """For other languages the weight is always sigmoid(-2) = 0.12."""

@@ -16,10 +16,10 @@ from nextword.kernels import kernel
 from nextword.model.tables import Floats
 from nextword.training.deep.text import TrainingText
 
-MOST_OWN_TOKENS, MOST_DRAWN_TOKENS = 200_000, 12_000
+MOST_OWN_TOKENS, MOST_DRAWN_TOKENS = 120_000, 12_000
 _STRETCH, _BATCH, _PASSES = 4096, 512, 2
-_DRAWN_SHARE = 0.3
-"""Of each batch."""
+_DRAWN_SHARE = 0.5
+"""Beside each batch of the text, so many drawn tokens."""
 _VECTOR_RATE, _BIAS_RATE, _FIRST_SQUARES = 0.016, 0.7, 40.0
 """The last is AdaGrad's starting sum: a word that is seen once must move little."""
 

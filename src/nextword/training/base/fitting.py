@@ -25,7 +25,7 @@ _HELD_OUT_WORDS, _MAX_HELD_OUT_SHARE = 15_000, 0.2
 _STIFFNESS, _STEPS = 10.0, 40
 # Whoever types the text's subject also types ordinary sentences. So lines drawn from the base make
 # up a part of what the weights must predict.
-_DRAWN_LINES, _DRAWN_LENGTH, _DRAWN_IMPORTANCE = 400, 20, 0.35
+_DRAWN_LINES, _DRAWN_LENGTH, _DRAWN_IMPORTANCE = 400, 20, 0.6
 
 
 def fit_base(

@@ -22,11 +22,11 @@ from nextword.text.tokenizer import GAP, MARKERS
 from nextword.training.counted import count_text
 from nextword.training.estimation import estimate
 from nextword.training.options import Options
-from nextword.training.ranker.plan import MIN_WORDS
+from nextword.training.ranker.plan import MIN_WORDS, RankerPlan
 
 MIN_LINES = 24
 _STAGE = "Counting for the ranker"
-_ASIDE_WORDS, _ASIDE_WORDS_IF_DEEP, _MAX_ASIDE_SHARE = 70_000, 140_000, 0.15
+_MAX_ASIDE_SHARE = 0.15
 _MAX_NEW_ROWS, _MOST_USES_OF_A_RARE_WORD = 8000, 3
 # Text that the tokenizer reads as each marker.
 _MARKER_TEXT = dict(zip(MARKERS, (GAP, "", "\n", "1", "a.com", "a@a.com", "@a"), strict=True))
@@ -69,18 +69,20 @@ class SetAside:
 def set_aside(
     text: TokenizedText,
     vocabulary: CorpusVocabulary,
-    min_words: int,
+    plan: RankerPlan,
     options: Options,
     workspace: Workspace,
 ) -> SetAside:
     """Set some lines aside, and build the n-grams a second time without them."""
     words = sum(shard.written_words for shard in text.shards if not shard.saved)
-    if words < min_words:
-        raise NoRankerError(f"the count files or lists have lines with under {min_words:,} words")
-    share = min(_MAX_ASIDE_SHARE, (_ASIDE_WORDS_IF_DEEP if options.deep else _ASIDE_WORDS) / words)
+    if words < plan.min_words:
+        raise NoRankerError(
+            f"the count files or lists have lines with under {plan.min_words:,} words"
+        )
+    share = min(_MAX_ASIDE_SHARE, plan.aside_words / words)
     thresholds = options.thresholds(text.words)
     lines, text, vocabulary = split_lines(text, vocabulary, share, options.seed, workspace)
-    if not text.shards or len(lines) < MIN_LINES * min_words / MIN_WORDS:
+    if not text.shards or len(lines) < MIN_LINES * plan.min_words / MIN_WORDS:
         raise NoRankerError("the text has too few distinct lines to set some aside")
 
     workspace.progress(_STAGE, 0)

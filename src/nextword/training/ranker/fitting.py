@@ -46,7 +46,7 @@ def fit_ranker(
 ) -> tuple[ModelContents, RankerPlan]:
     """Return the ranker's part of a model, and the plan less whatever was left out."""
     try:
-        aside = set_aside(text, vocabulary, plan.min_words, options, workspace)
+        aside = set_aside(text, vocabulary, plan, options, workspace)
         needed = max(aside.model.file.size + _JOB_BYTES, _FITTING_BYTES)
         workspace.require(needed, _STAGE, ", or --no-ranker")
         base = options.joined_base.ranker if options.joined_base else None
@@ -100,7 +100,8 @@ def fit_for_scorer(
     workspace: Workspace,
 ) -> Fitted:
     """Fit the network for a scorer, whose part of the model file is `own`, and try it."""
-    stage, steps = (_DEEP_STAGE, _DEEP_STEPS) if "deep" in own.settings else (_STAGE, _STEPS)
+    stage = _DEEP_STAGE if "deep" in own.settings else _STAGE
+    steps = _DEEP_STEPS if "deep" in own.settings and not start else _STEPS
 
     def examples(job: int) -> Examples:
         workspace.progress(stage, job / _JOBS / 2)

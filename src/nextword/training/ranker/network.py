@@ -17,7 +17,7 @@ from nextword.training.ranker.examples import Examples
 
 _BATCH, _RATE = 2048, 0.01
 _MAX_PASSES, _MIN_BATCHES = 20, 30
-_PACE_FROM_A_START = 0.3
+_PACE_FROM_A_START = 0.15
 """A network that is already fitted takes fewer and shorter steps."""
 _FIRST_SPREAD, _PENALTY = 0.27, 0.01
 _BETAS = np.array([[0.9], [0.999]], np.float32)

@@ -8,6 +8,7 @@ from nextword.training.deep.plan import Shape, choose_shape
 from nextword.training.options import Options
 
 MIN_WORDS, MIN_WORDS_TO_ADAPT = 20_000, 2_000
+_ASIDE_WORDS, _ASIDE_WORDS_IF_DEEP, _ASIDE_WORDS_TO_ADAPT = 70_000, 140_000, 8_000
 _MAX_ROWS, _MIN_ROWS, _WORDS_A_ROW = 10_000, 256, 300
 _SHARE_OF_FILE, _ROWS_FOR_TWO_MEMBERS = 0.13, 3000
 _OTHER_BYTES = 8000
@@ -26,12 +27,18 @@ class RankerPlan:
     left_out: str = ""
     deep_left_out: str = ""
     min_words: int = MIN_WORDS
+    aside_words: int = _ASIDE_WORDS
+    """The most that are set aside for the network."""
 
     @staticmethod
     def for_adapting(lstm: Lstm, words: int, options: Options) -> "RankerPlan":
         """A base's deep model needs far less text than a new one, and no --deep."""
         is_wanted = (options.ranker or options.deep) and words >= MIN_WORDS_TO_ADAPT
-        return RankerPlan(deep=Shape.of(lstm) if is_wanted else None, min_words=MIN_WORDS_TO_ADAPT)
+        return RankerPlan(
+            deep=Shape.of(lstm) if is_wanted else None,
+            min_words=MIN_WORDS_TO_ADAPT,
+            aside_words=_ASIDE_WORDS_TO_ADAPT,
+        )
 
     @staticmethod
     def choose(words: int, options: Options) -> "RankerPlan":
@@ -43,6 +50,7 @@ class RankerPlan:
             deep,
             left_out=_NO_SPACE if options.ranker and not (rows or deep) else "",
             deep_left_out=_NO_SPACE if options.deep and not deep else "",
+            aside_words=_ASIDE_WORDS_IF_DEEP if deep else _ASIDE_WORDS,
         )
         if words < MIN_WORDS:
             return plan.abandoned(f"the text has under {MIN_WORDS:,} words")

@@ -29,7 +29,7 @@ def test_it_knows_everyday_messages(starter, text, word):
     "word", ["Gmail", "TikTok", "FaceTime", "Priya", "Kyiv", "neighbour", "paracetamol", "GitHub"]
 )
 def test_it_knows_today_s_words_in_their_own_case(starter, word):
-    assert word in [found.word for found in starter.suggest(f"about {word[:-1].lower()}")]
+    assert word in [found.word for found in starter.suggest(f"my {word[:-1].lower()}")]
 
 
 def test_on_it_a_small_text_is_learned_without_pytorch(monkeypatch):

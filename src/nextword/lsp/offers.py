@@ -13,7 +13,7 @@ from nextword.lsp.prose import Passage, Prose
 from nextword.prediction.suggester import Suggester
 from nextword.prediction.suggestion import Suggestion
 
-_PHRASES = 2
+_PHRASES = 1
 _LONGEST_WORD, _LONGEST_SELECTION = 100, 5000
 _UNSPACED = re.compile(r"\S+")
 

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from nextword.candidates.deep.lstm import NORM_EPSILON, Lstm, Matrix
 from nextword.model.tables import Floats
-from nextword.training.deep.plan import Schedule, Shape
+from nextword.training.deep.plan import Shape
 from nextword.training.deep.recurrence import Recurrence
 
 State = tuple[Tensor, Tensor]
@@ -36,21 +36,21 @@ class LanguageModel(nn.Module):
         self.gain = nn.Parameter(torch.ones(shape.width))
 
     def forward(
-        self, vectors: Tensor, state: State | None = None, masks: Masks = ()
+        self, vectors: Tensor, state: State | None = None, masks: Masks | None = None
     ) -> tuple[Tensor, State]:
         """Take word vectors by time and lane. Return the query after each, and the last state."""
         inputs = _norm(vectors) * masks[0] if masks else _norm(vectors)
         hidden, state = self._recur(inputs, state)
         projected = self.projection(hidden * masks[1].to(hidden.dtype) if masks else hidden)
-        summary = _norm(torch.add(self.skip * inputs, projected, alpha=_HIDDEN_GAIN))
-        return summary * (self.gain * masks[2] if masks else self.gain), state
+        return self.gain * _norm(
+            torch.add(self.skip * inputs, projected, alpha=_HIDDEN_GAIN)
+        ), state
 
-    def draw_masks(self, lanes: int, schedule: Schedule, random: np.random.Generator) -> Masks:
-        """Return dropout for the inputs, the hidden states and the queries, alike at each time."""
-        sizes = [self.lstm.input_size, self.lstm.hidden_size, len(self.gain)]
-        rates = np.repeat([schedule.dropout, schedule.dropout, schedule.query_dropout], sizes)
-        kept = (random.random((lanes, len(rates))) >= rates) / (1 - rates)
-        return torch.tensor(kept).to(self.gain).split(sizes, 1) if rates.any() else ()
+    def draw_masks(self, lanes: int, dropout: float, random: np.random.Generator) -> Masks | None:
+        """Return dropout for the inputs and the hidden states, the same at each time."""
+        sizes = [self.lstm.input_size, self.lstm.hidden_size]
+        kept = (random.random((lanes, sum(sizes))) >= dropout) / (1 - dropout)
+        return torch.tensor(kept).to(self.gain).split(sizes, 1) if dropout else None
 
     def _recur(self, inputs: Tensor, state: State | None) -> tuple[Tensor, State]:
         if not torch.is_autocast_enabled("cpu"):

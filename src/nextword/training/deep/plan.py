@@ -55,8 +55,6 @@ class Schedule(NamedTuple):
     dropout: float
     pace: float = 1.0
     """It scales every learning rate."""
-    query_dropout: float = 0.0
-    """It keeps the word vectors from learning a short text by heart."""
 
     @property
     def lanes(self) -> int:

@@ -110,7 +110,7 @@ class Trainer:
         model, on_device = self.model, partial(torch.as_tensor, device=self._device)
         rows, log_chances, inputs, targets, weights = map(on_device, sample)
         vectors, biases = model.vectors[rows].requires_grad_(), model.biases[rows].requires_grad_()
-        masks = model.draw_masks(inputs.shape[1], self._schedule, random)
+        masks = model.draw_masks(inputs.shape[1], self._schedule.dropout, random)
         with fast_arithmetic(self._device):
             queries, state = model(functional.embedding(inputs, vectors), state, masks)
             logits = functional.linear(queries.flatten(0, 1), vectors, biases - log_chances)

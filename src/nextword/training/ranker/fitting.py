@@ -28,6 +28,8 @@ _JOBS, _TRIAL_EVERY = MIN_LINES, 6
 _MIN_RIGHT_EXAMPLES = 300
 _STEPS, _DEEP_STEPS = 1500, 8000
 """The longer fit gains a tenth of a point, which is worth its seconds only beside a deep model."""
+_PACE_FROM_A_START, _DEEP_PACE_FROM_A_START = 0.3, 0.15
+"""A network that is already fitted takes fewer and shorter steps."""
 _FITTING_BYTES, _JOB_BYTES = 150_000_000, 60_000_000
 _NO_HELP = "it did not help on the lines set aside"
 
@@ -100,8 +102,10 @@ def fit_for_scorer(
     workspace: Workspace,
 ) -> Fitted:
     """Fit the network for a scorer, whose part of the model file is `own`, and try it."""
-    stage = _DEEP_STAGE if "deep" in own.settings else _STAGE
-    steps = _DEEP_STEPS if "deep" in own.settings and not start else _STEPS
+    is_deep = "deep" in own.settings
+    stage = _DEEP_STAGE if is_deep else _STAGE
+    steps = _DEEP_STEPS if is_deep and not start else _STEPS
+    pace = (_DEEP_PACE_FROM_A_START if is_deep else _PACE_FROM_A_START) if start else 1
 
     def examples(job: int) -> Examples:
         workspace.progress(stage, job / _JOBS / 2)
@@ -117,7 +121,7 @@ def fit_for_scorer(
     del parts[::_TRIAL_EVERY]
     is_right = np.concatenate([part.is_right for part in parts])
     if min(is_right.sum(), (~is_right).sum()) >= _MIN_RIGHT_EXAMPLES:
-        network = fit_network(parts, seed, start, steps)
+        network = fit_network(parts, seed, start, steps, pace)
     elif start:
         network = start
     else:

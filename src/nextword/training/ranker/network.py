@@ -17,8 +17,6 @@ from nextword.training.ranker.examples import Examples
 
 _BATCH, _RATE = 2048, 0.01
 _MAX_PASSES, _MIN_BATCHES = 20, 30
-_PACE_FROM_A_START = 0.15
-"""A network that is already fitted takes fewer and shorter steps."""
 _FIRST_SPREAD, _PENALTY = 0.27, 0.01
 _BETAS = np.array([[0.9], [0.999]], np.float32)
 _WEIGHTS = (FEATURES + 2) * HIDDEN + 1
@@ -40,7 +38,9 @@ class Trial(NamedTuple):
         return self.ranked_hits >= self.plain_hits and self.log_gain > 2
 
 
-def fit_network(parts: Sequence[Examples], seed: int, start: Network | None, steps: int) -> Network:
+def fit_network(
+    parts: Sequence[Examples], seed: int, start: Network | None, steps: int, pace: float
+) -> Network:
     """Go on from `start`, if given. Only one chunk of the examples is in memory at a time."""
     rows = sum(len(part.weights) for part in parts)
     chunks = max(1, rows // _CHUNK_ROWS)
@@ -50,7 +50,6 @@ def fit_network(parts: Sequence[Examples], seed: int, start: Network | None, ste
     spread[spread < 1e-3] = 1 if start else np.inf
 
     batch = min(_BATCH, rows // _MIN_BATCHES + 1)
-    pace = _PACE_FROM_A_START if start else 1
     passes = int(np.clip(pace * steps * batch / rows, 2, pace * _MAX_PASSES))
     # The network learns on standardised features. Its weights are one array, for Adam.
     first = np.random.default_rng(seed).uniform(-_FIRST_SPREAD, _FIRST_SPREAD, _WEIGHTS)

@@ -45,15 +45,14 @@ def adapt_vectors(
     random, extra = np.random.default_rng(seed), int(_DRAWN_SHARE * _BATCH)
     mixed = np.append(own, random.choice(drawn, int(_DRAWN_SHARE * len(own))))
     order = np.concatenate([random.permutation(len(own)) for _ in range(_PASSES)])
-    text = TrainingText(rows, line_end, len(biases))
-    text.frequencies = TrainingText(mixed, line_end, len(biases)).frequencies
+    text = TrainingText(mixed, line_end, len(biases))
     with threadpool_limits(1):  # Sums that are split among threads round differently.
         for first in range(0, len(order), _BATCH):
             places = np.append(
                 order[first:][:_BATCH], len(own) + random.integers(len(drawn), size=extra)
             )
             used, targets = np.unique(rows[places], return_inverse=True)
-            log_chances = np.log(-np.expm1(-text.frequencies[used] * len(places)))
+            log_chances = text.log_chances(used, len(places))
             batch = queries[places]
             errors = _softmax(batch @ vectors[used].T + (biases[used] - log_chances))
             errors[np.arange(len(places) - extra), targets[:-extra]] -= 1

@@ -49,10 +49,14 @@ class TrainingText:
         chances = np.random.default_rng([number, seed, lanes]).random(lanes)
         return np.where(is_near & (chances < _SHARE_FROM_LINE_START), line_starts, starts)
 
+    def log_chances(self, rows: Rows, tokens: int) -> Floats:
+        """Return the log of each row's chance to occur among so many tokens."""
+        return np.log(-np.expm1(-self.frequencies[rows] * np.float32(tokens)))
+
     def sample(self, places: NDArray[np.int64], random: np.random.Generator) -> Sample:
         """The rows are those of the step's own tokens, whose `places` are by time and lane."""
         rows, local = np.unique(self.rows.take(places, mode="wrap"), return_inverse=True)
-        log_chances = np.log(-np.expm1(-self.frequencies[rows] * np.float32(local.size)))
+        log_chances = self.log_chances(rows, local.size)
         padding = (0, -len(rows) % _ROWS_ROUNDED_TO)
         targets = local[1:].reshape(-1, 1)
         return Sample(

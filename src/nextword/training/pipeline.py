@@ -107,10 +107,9 @@ def build_model(
     vocabulary = choose_vocabulary(text, options, workspace)
     counted = count_text(text, vocabulary, options.thresholds(text.words), workspace)
     model = estimate(counted, options)
-    del counted
     # The ranker comes last, since what it imports would take memory from counting.
     if ranker.rows or ranker.deep:
-        fitted, ranker = fit_ranker(text, vocabulary, options, ranker, workspace)
+        fitted, ranker = fit_ranker(counted, options, ranker)
         if options.max_bytes and ranker.bytes != options.reserved_bytes:
             return build_model(text, options, workspace, ranker)  # The n-grams get what is left.
         model |= fitted

@@ -1,6 +1,7 @@
 """The stages from text and a base to one model."""
 
 from dataclasses import replace
+from functools import partial
 
 from nextword.counting.ingest import TokenizedText
 from nextword.errors import NextwordError
@@ -24,17 +25,18 @@ def build_on_base(
     own = choose_vocabulary(text, options, workspace)
     text, vocabulary, base = fit_base(name, text, own, options, workspace)
     options = replace(options, joined_base=base)
+    count = partial(count_text, text, vocabulary, options.thresholds(text.words), workspace)
 
     plan, ranker = RankerPlan.choose(text.written_words, options), ModelContents()
     if base.ranker and base.ranker.lstm:  # Word vectors of the text alone are no match for it.
         plan = RankerPlan.for_adapting(base.ranker.lstm, text.written_words, options)
     if plan.rows or plan.deep:
-        ranker, plan = fit_ranker(text, vocabulary, options, plan, workspace)
+        ranker, plan = fit_ranker(count(), options, plan)
     if base.ranker and not ranker.arrays and (options.ranker or options.deep):
         ranker, plan = base.ranker.contents, replace(plan, left_out="")
     ranker |= ModelContents(plan.notes)
 
-    counted = count_text(text, vocabulary, options.thresholds(text.words), workspace)
+    counted = count()
     model = estimate(counted, options) | ranker
     options = replace(options, max_size=limit, reserved_bytes=ranker.size)
     if not options.max_bytes or model.size <= options.max_bytes:

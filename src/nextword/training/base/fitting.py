@@ -43,7 +43,7 @@ def fit_base(
     base, vocabulary = join_base(model, text, own, options.order, workspace)
     workspace.progress(STAGE, 0.3)
     share = min(_MAX_HELD_OUT_SHARE, _HELD_OUT_WORDS / max(text.written_words, 1))
-    lines, rest, renumbered = split_lines(text, vocabulary, share, options.seed, workspace)
+    lines, _, rest, renumbered = split_lines(text, vocabulary, share, options.seed, workspace)
     if lines and rest.shards:
         examples = examples_of(lines, rest, renumbered, base, options, workspace)
         weights = fit_weights([examples], base.weights, _STIFFNESS, _STEPS)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,13 +20,14 @@ from nextword.model.mass import AllowedWords
 from nextword.model.model import Model
 from nextword.text.strings import Ids
 from nextword.text.tokenizer import GAP, MARKERS
-from nextword.training.counted import count_text
+from nextword.training.counted import Counted
 from nextword.training.estimation import estimate
 from nextword.training.options import Options
+from nextword.training.ranker.leaving_out import leave_out
 from nextword.training.ranker.plan import MIN_WORDS, RankerPlan
 
 MIN_LINES = 24
-_STAGE = "Counting for the ranker"
+_STAGE = "Setting lines aside"
 _MAX_ASIDE_SHARE = 0.15
 _MAX_NEW_ROWS, _MOST_USES_OF_A_RARE_WORD = 8000, 3
 # Text that the tokenizer reads as each marker.
@@ -66,28 +68,36 @@ class SetAside:
         )
 
 
-def set_aside(
-    text: TokenizedText,
-    vocabulary: CorpusVocabulary,
-    plan: RankerPlan,
-    options: Options,
-    workspace: Workspace,
-) -> SetAside:
-    """Set some lines aside, and build the n-grams a second time without them."""
-    words = sum(shard.written_words for shard in text.shards if not shard.saved)
+class Split(NamedTuple):
+    lines: list[str]
+    aside: list[Shard]
+    """Those lines, copies included, in a shard for each of the whole text's."""
+    rest: TokenizedText
+    vocabulary: CorpusVocabulary
+    """For counting the rest."""
+
+
+def set_aside(counted: Counted, plan: RankerPlan, options: Options) -> SetAside:
+    """Set some lines aside, and build the n-grams without them. It uses up the counts."""
+    workspace = counted.workspace
+    words = sum(shard.written_words for shard in counted.text.shards if not shard.saved)
     if words < plan.min_words:
         raise NoRankerError(
             f"the count files or lists have lines with under {plan.min_words:,} words"
         )
     share = min(_MAX_ASIDE_SHARE, plan.aside_words / words)
-    thresholds = options.thresholds(text.words)
-    lines, text, vocabulary = split_lines(text, vocabulary, share, options.seed, workspace)
+    lines, aside, text, vocabulary = split_lines(
+        counted.text, counted.vocabulary, share, options.seed, workspace
+    )
     if not text.shards or len(lines) < MIN_LINES * plan.min_words / MIN_WORDS:
         raise NoRankerError("the text has too few distinct lines to set some aside")
 
     workspace.progress(_STAGE, 0)
-    quiet = workspace.without_progress()
-    model = estimate(count_text(text, vocabulary, thresholds, quiet), options).open(workspace)
+    counted = replace(counted, workspace=workspace.without_progress())
+    leave_out(counted, aside)
+    model = estimate(replace(counted, text=text, vocabulary=vocabulary), options).open(workspace)
+    counted.levels.clear()
+    counted.suffixes.clear()
     workspace.progress(_STAGE, 1)
 
     # A word that occurs only in the lines set aside must be unknown, as it would be in new text.
@@ -106,16 +116,17 @@ def set_aside(
 
 def split_lines(
     text: TokenizedText, vocabulary: CorpusVocabulary, share: float, seed: int, workspace: Workspace
-) -> tuple[list[str], TokenizedText, CorpusVocabulary]:
-    """Return about `share` of the distinct lines, and the text and vocabulary to count the rest."""
+) -> Split:
+    """Set aside about `share` of the distinct lines."""
     pairs = list(zip(text.shards, vocabulary.renumberings, strict=True))
     job = partial(_split_shard, share=share, seed=seed, store=workspace.store)
     divided = list(workspace.distribute(job, pairs, lambda pair: pair[0].bytes_to_scan))
-    lines = list(dict.fromkeys(line for _, aside in divided for line in aside))
-    rest = [(own, pair[1]) for (own, _), pair in zip(divided, pairs, strict=True)]
+    lines = list(dict.fromkeys(line for *_, aside in divided for line in aside))
+    rest = [(own, pair[1]) for (own, *_), pair in zip(divided, pairs, strict=True)]
     rest = [(own, renumbering) for own, renumbering in rest if len(own.tokens) or own.saved]
-    return (
+    return Split(
         lines,
+        [aside for _, aside, _ in divided],
         replace(text, shards=[shard for shard, _ in rest]),
         replace(vocabulary, renumberings=[renumbering for _, renumbering in rest]),
     )
@@ -123,8 +134,8 @@ def split_lines(
 
 def _split_shard(
     pair: tuple[Shard, Renumbering], share: float, seed: int, store: Store
-) -> tuple[Shard, list[str]]:
-    """Return a shard without about `share` of its lines, and the text of those lines."""
+) -> tuple[Shard, Shard, list[str]]:
+    """Return a shard without about `share` of its lines, one with only those, and their text."""
     shard = pair[0]
     is_aside = draw_lines(*pair, share, seed)
     aside = shard.tokens[:][is_aside]
@@ -133,4 +144,4 @@ def _split_shard(
     text = "".join(gap + form for gap, form in zip(gaps, forms, strict=True))
     lines = [line.strip(" ") for line in text.split("\n")[:-1]]
     rest = replace(shard.with_tokens(~is_aside, store), lines=shard.lines - len(lines))
-    return rest, lines
+    return rest, replace(shard.with_tokens(is_aside, store), saved=()), lines

@@ -10,11 +10,10 @@ import numpy as np
 from nextword.candidates.ranker.features import LineScorer
 from nextword.candidates.ranker.network import Network
 from nextword.candidates.ranker.vector_scorer import VectorScorer
-from nextword.counting.ingest import TokenizedText
-from nextword.counting.vocabulary import CorpusVocabulary
 from nextword.execution.workspace import Workspace
 from nextword.model.model import ModelContents
 from nextword.training.base.ranker import BaseRanker
+from nextword.training.counted import Counted
 from nextword.training.deep.learning import learn_deep_model
 from nextword.training.options import Options
 from nextword.training.ranker.aside import MIN_LINES, NoRankerError, SetAside, set_aside
@@ -40,15 +39,15 @@ class Fitted(NamedTuple):
 
 
 def fit_ranker(
-    text: TokenizedText,
-    vocabulary: CorpusVocabulary,
-    options: Options,
-    plan: RankerPlan,
-    workspace: Workspace,
+    counted: Counted, options: Options, plan: RankerPlan
 ) -> tuple[ModelContents, RankerPlan]:
-    """Return the ranker's part of a model, and the plan less whatever was left out."""
+    """Return the ranker's part of a model, and the plan less whatever was left out.
+
+    It uses up the counts.
+    """
+    workspace = counted.workspace
     try:
-        aside = set_aside(text, vocabulary, plan, options, workspace)
+        aside = set_aside(counted, plan, options)
         needed = max(aside.model.file.size + _JOB_BYTES, _FITTING_BYTES)
         workspace.require(needed, _STAGE, ", or --no-ranker")
         base = options.joined_base.ranker if options.joined_base else None

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -74,6 +75,26 @@ def rows_of(width: int) -> Rows:
         return numba.void(target, factor, values, term), generate
 
     return Rows._make((dot, multiply_add))
+
+
+@intrinsic
+def prefetch(_: Any, array: Any) -> Any:
+    """Start loading a short, contiguous array into the processor's cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        row = context.make_array(signature.args[0])(context, builder, arguments[0])
+        start = builder.bitcast(row.data, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [start.type, _INDEX, _INDEX, _INDEX])
+        load = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        size = builder.mul(row.nitems, row.itemsize)
+        with cgutils.for_range_slice(builder, size.type(0), size, size.type(_CACHE_LINE)) as (
+            at,
+            _,
+        ):
+            # For reading, into every level, and as data.
+            builder.call(load, [builder.gep(start, [at]), _INDEX(0), _INDEX(3), _INDEX(1)])
+
+    return numba.void(array), generate
 
 
 def aligned(array: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -16,13 +16,15 @@ from nextword.bits import Cells, width_for
 from nextword.counting.shards import FORM_MASK, SHOWS_CASE, SavedRows, Shard
 from nextword.counting.vocabulary import Renumbering
 from nextword.execution.storage import Store, Stored
-from nextword.kernels import kernel
+from nextword.kernels import inner_kernel, kernel
 from nextword.text.characters import Bytes
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END, START
 
 SHAPE_BITS = 2
 _STRETCH_TOKENS = 1_400_000
+_CACHED_ROWS = 1 << 15
+"""Rows are put together so many at a time, which fit in the processor's cache."""
 _SPLIT_BITS = 10
 
 
@@ -177,18 +179,19 @@ def scatter(
     stretch: Stretch, layout: RowLayout, partitioning: Partitioning, store: Store
 ) -> ScatteredRows:
     fields, weights = stretch.fields(layout.order)
-    columns = np.zeros((layout.width + (weights is not None), stretch.size), np.uint64)
-    for field, column, shift in zip(fields, layout.columns, layout.shifts, strict=True):
-        _fill_field(columns[column], field, shift)
-    if weights is not None:
-        columns[-1] = weights
-    buckets = _buckets(fields[0], fields[1], partitioning.first_buckets, layout.word_bits)
-    partitions = partitioning.of_bucket.take(buckets)
-    del fields, buckets
-    sizes = np.bincount(partitions, minlength=int(partitioning.of_bucket[-1]) + 1)
+    sizes = np.zeros(int(partitioning.of_bucket[-1]) + 1, np.int64)
+    partitions = _partitions(fields[0], fields[1], partitioning, layout.word_bits, sizes)
     offsets = np.concatenate(([0], np.cumsum(sizes)))
-    rows = np.empty(columns.shape[::-1], np.uint64)
-    _distribute(columns, partitions, offsets.copy(), rows)
+    rows = np.empty((stretch.size, layout.width + (weights is not None)), np.uint64)
+    places = offsets.copy()
+    for first in range(0, stretch.size, _CACHED_ROWS):
+        own = slice(first, first + _CACHED_ROWS)
+        columns = np.zeros(rows[own].shape[::-1], np.uint64)
+        for field, column, shift in zip(fields, layout.columns, layout.shifts, strict=True):
+            _fill_field(columns[column], field[own], shift)
+        if weights is not None:
+            columns[-1] = weights[own]
+        _distribute(columns, partitions[own], places, rows)
     return ScatteredRows(store.keep(rows)[0], offsets.astype(np.uint32))
 
 
@@ -209,12 +212,30 @@ def _fill_field(column: Cells, field: Ids, shift: int) -> None:
 @kernel
 def _buckets(first_words: Ids, second_words: Ids, first_buckets: Ids, word_bits: int) -> Positions:
     buckets = np.empty(len(second_words), np.int64)
-    shift = max(0, word_bits - _SPLIT_BITS)
     for index, second in enumerate(second_words):
-        first = np.uint64(first_words[index])
-        start, stop = np.int64(first_buckets[first]), np.int64(first_buckets[first + np.uint64(1)])
-        buckets[index] = start + (np.int64(second) >> shift & stop - start - 1)
+        buckets[index] = _bucket(first_words[index], second, first_buckets, word_bits)
     return buckets
+
+
+@kernel
+def _partitions(
+    first_words: Ids, second_words: Ids, plan: Partitioning, word_bits: int, sizes: Positions
+) -> NDArray[np.uint16]:
+    """Return the partition of each row, and count them in `sizes`."""
+    partitions = np.empty(len(second_words), np.uint16)
+    for index in range(len(partitions)):
+        bucket = _bucket(first_words[index], second_words[index], plan.first_buckets, word_bits)
+        partitions[index] = plan.of_bucket[np.uint64(bucket)]
+    for partition in partitions:
+        sizes[partition] += 1
+    return partitions
+
+
+@inner_kernel
+def _bucket(first: int, second: int, first_buckets: Ids, word_bits: int) -> np.int64:
+    word = np.uint64(first)
+    start, stop = np.int64(first_buckets[word]), np.int64(first_buckets[word + np.uint64(1)])
+    return start + (np.int64(second) >> max(0, word_bits - _SPLIT_BITS) & stop - start - 1)
 
 
 @kernel

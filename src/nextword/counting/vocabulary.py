@@ -119,7 +119,7 @@ def number_words(
     merged: MergedForms, limits: VocabularyLimits, workspace: Workspace
 ) -> CorpusVocabulary:
     forms, uses = merged.forms, merged.uses
-    words, word_of_form = forms.convert(fold).distinct()
+    words, word_of_form = forms.convert_by_script(fold).distinct()
     if not limits.keep_secrets:  # More text may yet show that such a form is a word of its own.
         word_of_form = join_capitals(forms, words, word_of_form)
     counts, is_secret, is_abbreviation = _add_up_forms(word_of_form, uses, words, limits)
@@ -140,7 +140,7 @@ def number_words(
         Renumbering(*workspace.store.keep(id_of_form[ids], shapes[ids]))
         for ids in (stored[:] for stored in merged.of_shards)
     ]
-    spellings = forms.take(usual_forms[kept]).convert(tidy)
+    spellings = forms.take(usual_forms[kept]).convert_by_script(tidy)
     abbreviations = np.flatnonzero(is_abbreviation[kept]).astype(np.uint32)
     return CorpusVocabulary(
         words.take(kept), spellings, counts, renumberings, is_secret[kept], abbreviations

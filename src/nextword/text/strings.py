@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from nextword.bits import Cells, read_bits
 from nextword.kernels import inner_kernel, kernel
+from nextword.simd import prefetch
 from nextword.text.characters import Bytes, encode
 
 Positions = NDArray[np.int64]
@@ -15,6 +16,7 @@ Ids = NDArray[np.uint32]
 
 _NEWLINE = ord("\n")
 _CHUNK = 7
+_BATCH = 128
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -55,9 +57,18 @@ class Strings(NamedTuple):
         """Apply a function that leaves newlines alone to all the strings in one call."""
         return Strings.from_lines(encode(function(str(self.text.data, "utf-8"))))
 
+    def convert_by_script(self, function: Callable[[str], str]) -> "Strings":
+        """Like `convert`, for very many strings. Python is far quicker on those that are ASCII."""
+        is_ascii = np.maximum.reduceat(self.text, self.offsets[:-1]) < 0x80
+        groups = np.flatnonzero(is_ascii), np.flatnonzero(~is_ascii)
+        texts = [self.take(group).convert(function).text for group in groups]
+        places = np.empty(self.size, np.int64)
+        places[np.concatenate(groups)] = np.arange(self.size)
+        return Strings.from_lines(np.concatenate(texts)).take(places)
+
     def distinct(self) -> tuple["Strings", Ids]:
         """Return each string once, in order of appearance, and where each went."""
-        return number_spans(self.text, self.offsets[:-1], self.offsets[1:] - 1)
+        return number_spans(self.text, self.offsets[:-1], self.offsets[1:] - 1, repeats=2)
 
     def alphabetical_order(self) -> Positions:
         """Return the positions of distinct strings, in the order of their bytes."""
@@ -76,11 +87,16 @@ class Strings(NamedTuple):
         return order
 
 
-def number_spans(text: Bytes, starts: Positions, stops: Positions) -> tuple[Strings, Ids]:
-    """Return the distinct strings among spans of `text`, and the number of each span's string."""
+def number_spans(
+    text: Bytes, starts: Positions, stops: Positions, repeats: int = 8
+) -> tuple[Strings, Ids]:
+    """Return the distinct strings among spans of `text`, and the number of each span's string.
+
+    `repeats` is a guess at how often the average string occurs.
+    """
     cells = _as_cells(text)
-    # Running text repeats itself, so a table that fits the processor's cache is tried first.
-    for room in (len(starts) // 8, len(starts)):
+    # A small table, which may fit the processor's cache, is tried first.
+    for room in (len(starts) // repeats, len(starts)):
         slots = np.zeros(1 << (room * 3 // 2 + 4).bit_length(), np.uint32)
         ids, firsts = _number(cells, starts, stops, slots)
         if len(ids) == len(starts):
@@ -122,17 +138,15 @@ def _number(cells: Cells, starts: Positions, stops: Positions, slots: Ids) -> tu
     firsts = np.empty(room, np.int64)
     # A head is a string's length and first two chunks, which is all of nearly every word.
     heads = np.empty((room, 2), np.uint64)
-    mask = np.uint64(len(slots) - 1)
+    coming, mask = np.empty((_BATCH, 3), np.uint64), np.uint64(len(slots) - 1)
     count = 0
     for span in range(len(starts)):
+        place = span % _BATCH
+        if place == 0:
+            _hash_batch(cells, starts[span:], stops[span:], slots, heads, coming)
         start, stop = starts[span], stops[span]
-        first = _chunk(cells, start, stop) | np.uint64(stop - start) << np.uint64(56)
-        second = _chunk(cells, start + _CHUNK, stop)
-        code, at = _mix(first * _SCRAMBLE, second), start + 2 * _CHUNK
-        is_long = at < stop
-        while at < stop:
-            code, at = _mix(code, _chunk(cells, at, stop)), at + _CHUNK
-        slot = code >> np.uint64(32) & mask
+        first, second, slot = coming[place, 0], coming[place, 1], coming[place, 2]
+        is_long = stop - start > 2 * _CHUNK
         while slots[slot]:
             known = slots[slot] - np.uint64(1)
             if (heads[known, 0] == first) & (heads[known, 1] == second) and (
@@ -148,6 +162,25 @@ def _number(cells: Cells, starts: Positions, stops: Positions, slots: Ids) -> tu
             slots[slot] = count
         ids[span] = slots[slot] - 1
     return ids, firsts[:count]
+
+
+@inner_kernel
+def _hash_batch(
+    cells: Cells, starts: Positions, stops: Positions, slots: Ids, heads: Cells, coming: Cells
+) -> None:
+    """Note the head and the slot of the first spans, and start loading what they will look up."""
+    size, mask = min(len(coming), len(starts)), np.uint64(len(slots) - 1)
+    for span in range(size):
+        start, stop = starts[span], stops[span]
+        first = _chunk(cells, start, stop) | np.uint64(stop - start) << np.uint64(56)
+        second = _chunk(cells, start + _CHUNK, stop)
+        code, at = _mix(first * _SCRAMBLE, second), start + 2 * _CHUNK
+        while at < stop:
+            code, at = _mix(code, _chunk(cells, at, stop)), at + _CHUNK
+        coming[span, 0], coming[span, 1] = first, second
+        coming[span, 2] = code >> np.uint64(32) & mask
+    for span in range(size):
+        prefetch(heads[max(np.int64(slots[coming[span, 2]]) - 1, 0)])
 
 
 @inner_kernel

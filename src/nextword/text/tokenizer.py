@@ -38,6 +38,7 @@ _MAX_REPEATS = 3
 _LONGEST_PART = 2
 
 _NEWLINE, _HASH, _PLUS, _COMMA, _HYPHEN, _DOT, _SLASH, _COLON, _AT = b"\n#+,-./:@"
+_SPACE, _A, _Z = b" az"
 _LOWER_CASE_BIT = 0x20
 _WWW, _SCHEME_END = int.from_bytes(b"www."), int.from_bytes(b"://")
 _DOMAINS = tuple(int.from_bytes(name) for name in (b".com", b".org", b".net", b".edu", b".gov"))
@@ -69,6 +70,18 @@ def token_spans(text: Bytes) -> NDArray[np.int64]:
 @inner_kernel
 def next_token(text: Bytes, at: int) -> tuple[int, int, int, int]:
     """Return the kind, start and stop of the first token from `at` on, and where to go on."""
+    # Most tokens are plain letters between spaces, to which no other rule applies.
+    start = stop = at + (at < len(text) and text[np.uint64(at)] == _SPACE)
+    limit = min(len(text) - 1, start + MAX_WORD_BYTES)
+    while stop < limit and _A <= text[np.uint64(stop)] | _LOWER_CASE_BIT <= _Z:
+        stop += 1
+    if stop > start and text[np.uint64(stop)] == _SPACE:
+        return WORD, start, stop, stop
+    return _any_token(text, start)
+
+
+@inner_kernel
+def _any_token(text: Bytes, at: int) -> tuple[int, int, int, int]:
     kind, length = character_at(text, at)
     while kind == SPACE or kind == MARK:  # noqa: SIM109
         if length == 0:

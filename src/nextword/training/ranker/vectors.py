@@ -24,13 +24,13 @@ from nextword.candidates.ranker.vectors import (
     Rows,
     Vectors,
 )
-from nextword.counting.shards import Shard
+from nextword.counting.shards import FORM_MASK, Shard
 from nextword.counting.vocabulary import Renumbering
 from nextword.execution.workspace import Workspace
 from nextword.kernels import inner_kernel, kernel, vector_kernel
 from nextword.model.search import Flags
 from nextword.model.tables import Floats
-from nextword.simd import aligned, rows_of
+from nextword.simd import aligned, prefetch, rows_of
 from nextword.text.strings import Positions
 from nextword.text.tokenizer import END
 
@@ -45,8 +45,10 @@ _SQUARES_OF_A_START = 100.0
 """Vectors that are already learned take short steps: a small text would lead them astray."""
 # The memory's dimensions start with different decay rates: they last from two words to thirty.
 _FIRST_KEEP = 1 - np.geomspace(0.5, 0.03, WIDTH)
-_MAX_STRETCH = 256
+_USUAL_LINE, _MAX_STRETCH = 64, 256
 _ROUNDS = 20
+_AHEAD = 3
+"""The vectors of rare words are far out in memory, so they are asked for so many tokens early."""
 _dot, _multiply_add = rows_of(WIDTH)
 
 
@@ -66,9 +68,10 @@ class _Learner(NamedTuple):
     """By row and table: the sum of squared gradients, by which AdaGrad shortens its steps."""
     memories: Floats
     gradients: Floats
-    """The gradient of `line`. It and `memories` have a row for each token of a stretch of text."""
-    scratch: Floats
+    """The gradient of `line`."""
     choices: Rows
+    """The next word and the negative samples. These three have a row for each token in hand."""
+    scratch: Floats
     scores: Floats
 
 
@@ -141,16 +144,18 @@ def _drawn_lines(
 
 
 def _shuffled(seed: list[int], text: Rows, lengths: Positions) -> Rows:
-    bounds = np.append(0, np.cumsum(lengths))
-    return _reorder(text, bounds, np.random.default_rng([*seed, 0, 1]).permutation(len(lengths)))
+    order = np.random.default_rng([*seed, 0, 1]).permutation(len(lengths))
+    return _join(text, (np.cumsum(lengths) - lengths)[order], lengths[order])
 
 
 def _draw_stretches(
     rows: Rows, share: float, seed: list[int], numbered: tuple[int, tuple[Shard, Renumbering]]
 ) -> tuple[Rows, Positions]:
     number, (shard, renumbering) = numbered
-    text = np.roll(rows.take(renumbering.apply(shard.tokens[:])), 1)
-    starts = np.union1d(np.flatnonzero(text == rows[END]), np.arange(0, len(text), 1 << 12))
+    text = np.roll(rows.take(renumbering.words[:]).take(shard.tokens[:] & FORM_MASK), 1)
+    opens = text == rows[END]
+    opens[:: 1 << 12] = True
+    starts = np.flatnonzero(opens)
     sizes = np.diff(starts, append=len(text))
     drawn = np.random.default_rng([*seed, number + 1]).random(len(sizes)) < share
     return text[np.repeat(drawn, sizes)], sizes[drawn]
@@ -175,17 +180,19 @@ def _learner(row_count: int, random: np.random.Generator) -> _Learner:
         memories=aligned(np.zeros((_MAX_STRETCH, WIDTH), np.float32)),
         gradients=aligned(np.zeros((_MAX_STRETCH, WIDTH), np.float32)),
         scratch=aligned(np.zeros((3, WIDTH), np.float32)),
-        choices=np.empty(1 + _NEGATIVES, np.uint16),
+        choices=np.zeros((_MAX_STRETCH, 1 + _NEGATIVES), np.uint16),
         scores=np.empty(1 + _NEGATIVES, np.float32),
     )
 
 
 @kernel
-def _reorder(text: Rows, bounds: Positions, order: Positions) -> Rows:
+def _join(text: Rows, firsts: Positions, lengths: Positions) -> Rows:
     result, size = np.empty_like(text), 0
-    for line in order:
-        for at in range(bounds[line], bounds[line + 1]):
-            result[size] = text[at]
+    for place in range(len(firsts)):
+        ahead = firsts[min(place + _AHEAD, len(firsts) - 1)]
+        prefetch(text[ahead : ahead + _USUAL_LINE])
+        for at in range(firsts[place], firsts[place] + lengths[place]):
+            result[np.uint64(size)] = text[np.uint64(at)]
             size += 1
     return result
 
@@ -219,30 +226,32 @@ def _learn(
         stop = first + 1
         while stop < min(len(text), first + _MAX_STRETCH) and text[stop] != line_end:
             stop += 1
-        _forward_pass(text[first:stop], first, is_target, negatives, learner, np.float32(rate))
+        for at in range(first, stop - 1):
+            if is_target[text[at + 1]]:
+                _draw_choices(text[at], text[at + 1], at, negatives, learner.choices[at - first])
+        _forward_pass(text[first:stop], is_target, learner, np.float32(rate))
         _backward_pass(text[first:stop], learner, np.float32(rate))
         first = stop
 
 
 @vector_kernel
-def _forward_pass(
-    text: Rows,
-    offset: int,
-    is_target: Flags,
-    negatives: _NegativeSamples,
-    learner: _Learner,
-    rate: np.float32,
-) -> None:
+def _forward_pass(text: Rows, is_target: Flags, learner: _Learner, rate: np.float32) -> None:
     line = learner.scratch[0]
-    for at in range(len(text) - 1):
+    for at in range(-_AHEAD, len(text) - 1):
+        if at + _AHEAD < len(text) - 1:
+            for table in range(OUTPUT):
+                prefetch(learner.weights[text[at + _AHEAD], table])
+            for choice in range(1 + _NEGATIVES):
+                prefetch(learner.weights[learner.choices[at + _AHEAD, choice], OUTPUT])
+        if at < 0:
+            continue
         own, gradient = learner.weights[text[at]], learner.gradients[at]
         before, after = learner.memories[at], learner.memories[at + 1]
         _multiply_add(after, own[KEEP], before, own[STORE])
         _multiply_add(gradient, 0, 0, 0)
         if is_target[text[at + 1]]:
-            _draw_choices(text[at], text[at + 1], offset + at, negatives, learner.choices)
             _multiply_add(line, own[READ], before, own[ADD])
-            _learn_choice(learner, line, gradient, rate)
+            _learn_choice(learner, learner.choices[at], line, gradient, rate)
 
 
 @vector_kernel
@@ -283,19 +292,21 @@ def _draw_choices(
 
 
 @vector_kernel
-def _learn_choice(learner: _Learner, line: Floats, gradient: Floats, rate: np.float32) -> None:
+def _learn_choice(
+    learner: _Learner, choices: Rows, line: Floats, gradient: Floats, rate: np.float32
+) -> None:
     """Raise the first choice's share of a softmax, and fill in the gradient of `line`."""
     scores, zero = learner.scores, np.float32(0)
     highest, total = np.float32(-1e30), zero
     for choice in range(1 + _NEGATIVES):
-        score = _dot(line, learner.weights[learner.choices[choice], OUTPUT])
+        score = _dot(line, learner.weights[choices[choice], OUTPUT])
         scores[choice], highest = score, max(highest, score)
     for choice in range(1 + _NEGATIVES):
         scores[choice] = fast_exp(scores[choice] - highest)
         total += scores[choice]
     square = _mean_square(line)
     for choice in range(1 + _NEGATIVES):
-        error, row = np.float32(choice == 0) - scores[choice] / total, learner.choices[choice]
+        error, row = np.float32(choice == 0) - scores[choice] / total, choices[choice]
         _multiply_add(gradient, error, learner.weights[row, OUTPUT], gradient)
         _step(learner, row, OUTPUT, line, error * error * square, error * rate)
 

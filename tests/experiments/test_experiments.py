@@ -7,9 +7,12 @@ from tiny_llama import write_tiny_llama
 
 import nextword
 from nextword import NextwordError
+from nextword.evaluation.typist import Typist
+from nextword.execution.workspace import Workspace
 from nextword.experiments.bench import open_bench
 from nextword.experiments.classifiers import WordContexts, fit_classifiers
 from nextword.experiments.results import accuracy, lead
+from nextword.experiments.typing_test import TypingTest
 from nextword.options.arguments import ExperimentArguments
 from nextword.training.options import Options
 from nextword.training.smoothing.methods import METHODS
@@ -163,3 +166,23 @@ def test_tune_prefers_the_smaller_of_equal_models():
 def test_wrong_options_are_refused_before_any_reading(function, options, message):
     with pytest.raises(NextwordError, match=message):
         getattr(nextword, function)("missing.txt", **options)
+
+
+@pytest.mark.parametrize(
+    "cleaning", [{}, {"drop_stop_words": True}, {"drop_punctuation": True, "split_sentences": True}]
+)
+def test_typing_in_a_kernel_agrees_with_the_typist(trained, cleaning):
+    random = np.random.default_rng(0)
+    words = ["the", "The", "thé", "them", "Thea", "theme", "a", "an", "ant", "añd", "4", "an-ant"]
+    gaps = [" "] * 6 + [". ", ", "]
+    lines = [
+        "".join(random.choice(words) + random.choice(gaps) for _ in range(random.integers(1, 60)))
+        for _ in range(60)
+    ]
+    predictor = nextword.Predictor(trained(lines[15:], lang="en", **cleaning).model, typos=False)
+    test = [*lines[:15], "...", "zebra the"]
+    expected = [Typist(predictor.suggest).type_line(line) for line in test]
+    with Workspace(2) as workspace:
+        typing = TypingTest(test, workspace)
+        assert typing.line_scores(predictor, keystrokes=True) == expected
+        assert typing.hits(predictor).tolist() == [[line.hits, line.targets] for line in expected]

@@ -60,12 +60,7 @@ def read_cursor(text: str, index: WordIndex, cleaner: Cleaner | None = None) -> 
 def _read(index: WordIndex, folded: bytes, is_whole: bool) -> tuple[Ids, int, int, int]:
     text = np.frombuffer(folded, np.uint8)
     history = np.empty(2 * len(text) + 1, np.uint32)
-    typed_start, count = _fill_history(index, text, history)
-    history[0] = START if is_whole else UNKNOWN
-    if typed_start < len(text):
-        first, stop = prefix_range(index, text, typed_start, len(text))
-    else:  # Hashtags sort before the letters, among the punctuation, and wait for their `#`.
-        first, stop = prefix_range(index, _FIRST_LETTER, 0, 1)[0], len(index.offsets) - 1
+    count, typed_start, first, stop = fill_cursor(index, text, is_whole, history)
     return history[:count], typed_start, first, stop
 
 
@@ -96,7 +91,11 @@ def _find_typed(text: Bytes) -> int:
 
 
 @inner_kernel
-def _fill_history(index: WordIndex, text: Bytes, history: Ids) -> tuple[int, int]:
+def fill_cursor(
+    index: WordIndex, text: Bytes, is_whole: bool, history: Ids
+) -> tuple[int, int, int, int]:
+    """Return the length of the history, where the typed word starts, and the ids that fit it."""
+    history[0] = START if is_whole else UNKNOWN
     typed_start, count = _find_typed(text), 1
     kind, start, stop, at = next_token(text, count - 1)
     while start < typed_start:
@@ -106,4 +105,8 @@ def _fill_history(index: WordIndex, text: Bytes, history: Ids) -> tuple[int, int
             history[count] = START
             count += 1
         kind, start, stop, at = next_token(text, at)
-    return typed_start, count
+    if typed_start < len(text):
+        first, stop = prefix_range(index, text, typed_start, len(text))
+    else:  # Hashtags sort before the letters, among the punctuation, and wait for their `#`.
+        first, stop = prefix_range(index, _FIRST_LETTER, 0, 1)[0], len(index.offsets) - 1
+    return count, typed_start, first, stop

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from nextword.corpus import Inputs, Reading, Source, open_corpus
 from nextword.errors import NextwordError
@@ -15,6 +15,7 @@ from nextword.evaluation.perplexity import line_surprise
 from nextword.evaluation.personal import session_on_a_copy
 from nextword.evaluation.typist import SLOTS, LineScore, Suggest, Typist
 from nextword.files import PathLike
+from nextword.model.model import Model
 from nextword.prediction.predictor import Predictor
 from nextword.prediction.session import Session
 from nextword.prediction.suggester import Suggester
@@ -109,9 +110,14 @@ def score_lines(
             yield lines
 
     scores = score_typing(predictor.suggest, name, with_surprise(), keystrokes=keystrokes)
-    surprise, tokens, unknown = np.concatenate(surprises).T
+    return with_perplexity(scores, predictor.model, np.concatenate(surprises))
+
+
+def with_perplexity(scores: Scores, model: Model, surprises: NDArray[np.float64]) -> Scores:
+    """Add the figures that come from the rows of `line_surprise`."""
+    surprise, tokens, unknown = surprises.T
     scores.shares["unknown"] = ratio(unknown, tokens - 1)
-    scores.surprise = ratio(surprise, tokens) if predictor.model.normalised else None
+    scores.surprise = ratio(surprise, tokens) if model.normalised else None
     return scores
 
 
@@ -123,7 +129,12 @@ def score_typing(
     typist = Typist(suggest, keystrokes=keystrokes)
     typed = [np.empty((0, len(LineScore._fields)))]
     typed += [np.array([typist.type_line(line) for line in lines], float) for lines in batches]
-    targets, first, hits, points, cased, saved, characters = np.concatenate(typed).T
+    return add_up(name, np.concatenate(typed), typist.seconds, keystrokes=keystrokes)
+
+
+def add_up(name: str, lines: ArrayLike, seconds: ArrayLike, *, keystrokes: bool) -> Scores:
+    """Return the figures for a `LineScore` of each line, and the times of some calls."""
+    targets, first, hits, points, cased, saved, characters = np.asarray(lines, float).T
     if not targets.any():
         raise NextwordError(f"{name} has no words to predict.")
     shares = {
@@ -133,7 +144,7 @@ def score_typing(
         "cased": ratio(cased, hits),
         **({"saved": ratio(saved, characters)} if keystrokes else {}),
     }
-    median, slowest = (1e6 * np.percentile(typist.seconds, [50, 99])).tolist()
+    median, slowest = (1e6 * np.percentile(np.asarray(seconds), [50, 99])).tolist()
     counts = len(targets), int(targets.sum())
     return Scores(name, *counts, shares, None, (median, slowest), np.column_stack((hits, targets)))
 

@@ -5,7 +5,7 @@ import re
 import time
 import unicodedata
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from nextword.prediction.suggestion import Suggestion
@@ -33,31 +33,70 @@ class LineScore(NamedTuple):
     characters: int
 
 
+class Target(NamedTuple):
+    line: str
+    start: int
+    end: int
+    written: str
+
+    def before(self, most: int) -> str:
+        return self.line[max(0, self.start - most) : self.start]
+
+
+class Taken(NamedTuple):
+    letters: int
+    """How many were typed first."""
+    place: int
+    is_cased: bool
+
+
+def targets_of(line: str) -> list[Target]:
+    line = _as_typed(line)
+    return [
+        Target(line, *match.span(), match[0].translate(_PLAIN_APOSTROPHES))
+        for match in _target_pattern().finditer(line)
+    ]
+
+
+def take(target: Target, letters: int, offered: list[str]) -> Taken | None:
+    wanted = target.written.lower()
+    for place, word in enumerate(offered):
+        if word.lower() == wanted:
+            return Taken(letters, place, word == target.written)
+    return None
+
+
+def score_line(line: str, outcomes: Iterable[tuple[Target, Taken | None]]) -> LineScore:
+    """One key takes a word and the space after it."""
+    targets = first = hits = points = cased = saved = 0
+    for (typed, start, end, _), taken in outcomes:
+        targets += 1
+        if taken is None:
+            continue
+        letters, place, is_cased = taken
+        if not letters:
+            first, hits, points = first + (place == 0), hits + 1, points + SLOTS - place
+            cased += is_cased
+        saved += end - start - letters - 1 + typed.startswith(" ", end)
+    return LineScore(targets, first, hits, points, cased, saved, len(_as_typed(line)))
+
+
 class Typist:
-    """Takes a word as soon as it is offered. One key takes the word and the space after it."""
+    """Takes a word as soon as it is offered."""
 
     def __init__(self, suggest: Suggest, *, keystrokes: bool = True) -> None:
         self._suggest, self._keystrokes = suggest, keystrokes
         self.seconds = array("f")
 
     def type_line(self, line: str) -> LineScore:
-        targets = first = hits = points = cased = saved = 0
-        # A keyboard gives `ä` as one character, however the file stores it.
-        line = unicodedata.normalize("NFC", line)
-        for match in _target_pattern().finditer(line):
-            written, (start, end) = match[0].translate(_PLAIN_APOSTROPHES), match.span()
-            targets += 1
-            for cursor in range(start, end if self._keystrokes else start + 1):
-                offered = self._offered(line, start, cursor)
-                place = _place(written, offered)
-                if place is None:
-                    continue
-                if cursor == start:
-                    first, hits, points = first + (place == 0), hits + 1, points + SLOTS - place
-                    cased += offered[place] == written
-                saved += end - cursor - 1 + line.startswith(" ", end)
-                break
-        return LineScore(targets, first, hits, points, cased, saved, len(line))
+        return score_line(line, ((target, self._type(target)) for target in targets_of(line)))
+
+    def _type(self, target: Target) -> Taken | None:
+        line, start, end, _ = target
+        for letters in range(end - start if self._keystrokes else 1):
+            if taken := take(target, letters, self._offered(line, start, start + letters)):
+                return taken
+        return None
 
     def _offered(self, line: str, start: int, cursor: int) -> list[str]:
         """Return the text that each suggestion would leave from `start` on."""
@@ -82,6 +121,6 @@ def _target_pattern() -> re.Pattern[str]:
     return re.compile(rf"[\w'‘’‛@#][\w'‘’‛@#{marks}]*")
 
 
-def _place(written: str, offered: list[str]) -> int | None:
-    wanted = written.lower()
-    return next((place for place, word in enumerate(offered) if word.lower() == wanted), None)
+def _as_typed(line: str) -> str:
+    """A keyboard gives `ä` as one character, however the file stores it."""
+    return unicodedata.normalize("NFC", line)

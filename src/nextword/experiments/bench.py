@@ -18,6 +18,7 @@ from nextword.execution.resources import Resources
 from nextword.execution.workspace import Workspace
 from nextword.experiments.charts import chart_output
 from nextword.experiments.lines import LineSet
+from nextword.experiments.typing_test import TypingTest
 from nextword.options.arguments import ExperimentArguments
 from nextword.options.declaring import check_whole
 from nextword.prediction.predictor import Predictor
@@ -42,11 +43,14 @@ class Bench:
     _workspace: Workspace
     _scratch: Path
 
+    def test_on(self, lines: LineSet) -> TypingTest:
+        return TypingTest(lines.tolist(), self._workspace)
+
     def train(self, lines: LineSet, options: Options, cleaning: Cleaning | None = None) -> Trained:
         corpus, began = self._as_corpus(lines, cleaning or self.cleaning)
         model = build_model(ingest(corpus, self._workspace), options, self._workspace).open()
         seconds = time.perf_counter() - began
-        return Trained(Predictor(model), seconds)
+        return Trained(Predictor(model, typos=False), seconds)
 
     def train_on_one_count(self, lines: LineSet, variants: list[Options]) -> Iterator[Trained]:
         """Train variants that differ only in smoothing, unranked. Each time includes counting."""
@@ -59,7 +63,7 @@ class Bench:
             began = time.perf_counter()
             model = estimate(counted, options).open()
             seconds = counting + time.perf_counter() - began
-            yield Trained(Predictor(model), seconds)
+            yield Trained(Predictor(model, typos=False), seconds)
 
     def _as_corpus(self, lines: LineSet, cleaning: Cleaning) -> tuple[Corpus, float]:
         """Return lines as a corpus, and the time at which training on them began."""

@@ -1,18 +1,20 @@
 """scikit-learn's classifiers as predictors: the last words are features, the next is the class."""
 
+import functools
 import pickle
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.naive_bayes import CategoricalNB
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from nextword.candidates.source import Candidate
 from nextword.evaluation.perplexity import token_ids
 from nextword.prediction.predictor import Predictor
 from nextword.prediction.suggestion import Suggestion
@@ -26,9 +28,9 @@ CLASSES = 1000
 
 _NEIGHBOURS = 50
 _LEAVES = 300
-_BAYES_BATCH = 5000
-# How often each word of a context counts in a distance. The last outweighs the others together.
-_VOTES = 2 ** np.arange(CONTEXT_WORDS)
+_BAYES_BATCH = 10_000
+# In a distance, each word of a context outweighs those before it together.
+_SCALES = (CLASSES + 1) ** np.arange(CONTEXT_WORDS)
 
 
 @dataclass
@@ -44,24 +46,29 @@ class Classifier:
         return len(pickle.dumps(self._estimator))
 
     def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
-        reader = self._examples.reader
-        cursor = reader.source.interpret(reader.cursor(text))
-        history = np.append([START] * CONTEXT_WORDS, cursor.history)
-        context = self._examples.categories(history[None, -CONTEXT_WORDS:])
-        shares = self._estimator.predict_proba(self._encode(context))[0]
-        spell = reader.model.vocabulary.spelling
-        return [
-            Suggestion(spell(self._estimator.classes_[best]), shares[best], len(text))
-            for best in np.argsort(-shares, kind="stable")[:k]
-        ]
+        [best] = self._ranked(self._examples.before([text]), k)
+        return [Suggestion(word, share, len(text)) for word, share in best]
+
+    def best_words(self, contexts: Positions, k: int) -> Iterator[list[str]]:
+        return ([word for word, _ in best] for best in self._ranked(contexts, k))
+
+    def _ranked(self, contexts: Positions, k: int) -> Iterator[list[Candidate]]:
+        shares = self._estimator.predict_proba(self._encode(contexts))
+        columns = []
+        for _ in range(min(k, shares.shape[1])):
+            best = np.arange(len(shares)), shares.argmax(axis=1)
+            words = map(self._examples.spell, self._estimator.classes_[best[1]].tolist())
+            columns.append(zip(words, shares[best].tolist(), strict=True))
+            shares[best] = -1
+        return map(list, zip(*columns, strict=True))
 
 
 class WordContexts:
     """A row for each use of a frequent word. `reader` is an n-gram model of the same lines."""
 
     def __init__(self, reader: Predictor, lines: list[str]) -> None:
-        self.reader = reader
-        vocabulary = reader.model.vocabulary
+        self._reader, vocabulary = reader, reader.model.vocabulary
+        self.spell = functools.cache(vocabulary.spelling)
         tokens = token_ids(reader.model, encode("\n".join(lines) + "\n"))
         counts = np.bincount(tokens, minlength=len(vocabulary))
         counts[START] = counts[END]
@@ -72,6 +79,12 @@ class WordContexts:
         is_example = np.isin(tokens, classes)
         self.contexts = self.categories(_contexts(tokens)[is_example])
         self.words = tokens[is_example]
+
+    def before(self, texts: Iterable[str]) -> Positions:
+        """Return the context at the end of each text."""
+        histories = (self._reader.cursor(text).history.tolist() for text in texts)
+        padded = [([START] * CONTEXT_WORDS + ids)[-CONTEXT_WORDS:] for ids in histories]
+        return self.categories(np.array(padded))
 
     def categories(self, contexts: Positions | Ids) -> Positions:
         """Number the frequent tokens, and give all others one number."""
@@ -95,7 +108,7 @@ def _one_hot(contexts: Positions) -> Any:
 
 
 def _weighted(contexts: Positions) -> Positions:
-    return np.repeat(contexts, _VOTES, axis=1)
+    return contexts * _SCALES
 
 
 def fit_classifiers(examples: WordContexts, seed: int) -> Iterator[Classifier]:
@@ -103,19 +116,21 @@ def fit_classifiers(examples: WordContexts, seed: int) -> Iterator[Classifier]:
     if not len(words):
         return
 
-    def naive_bayes(contexts: Positions) -> Any:
+    def naive_bayes(contexts: Any) -> Any:
         # In batches, since it makes a dense table of examples by classes.
-        estimator = CategoricalNB(alpha=0.02, min_categories=CLASSES + 1)
+        estimator = MultinomialNB(alpha=0.02)
         for first in range(0, len(words), _BAYES_BATCH):
             batch = slice(first, first + _BAYES_BATCH)
             estimator.partial_fit(contexts[batch], words[batch], np.unique(words))
+        # In the other order, it would copy the whole table for each prediction.
+        estimator.feature_log_prob_ = np.asfortranarray(estimator.feature_log_prob_)
         return estimator
 
     voters = min(_NEIGHBOURS, len(words))
-    neighbours = KNeighborsClassifier(voters, algorithm="ball_tree", metric="hamming")
+    neighbours = KNeighborsClassifier(voters, algorithm="kd_tree", metric="manhattan")
     tree = DecisionTreeClassifier(max_leaf_nodes=_LEAVES, min_samples_leaf=10, random_state=seed)
     recipes: list[tuple[str, Callable[[Any], Any], Callable[[Positions], Any]]] = [
-        ("naive Bayes", naive_bayes, np.asarray),
+        ("naive Bayes", naive_bayes, _one_hot),
         ("nearest neighbours", lambda features: neighbours.fit(features, words), _weighted),
         ("decision tree", lambda features: tree.fit(features, words), _one_hot),
     ]

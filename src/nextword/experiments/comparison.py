@@ -1,18 +1,30 @@
 """Every method, the ranker, cleaning choices and classifiers, measured on one split of a text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from nextword.candidates.cursor import WINDOW
+from nextword.candidates.ranker.source import has_ranker
 from nextword.commands import as_arguments
 from nextword.errors import NextwordError
-from nextword.evaluation.report import Figures, Scores, score_lines, score_typing
+from nextword.evaluation.perplexity import line_surprise
+from nextword.evaluation.report import (
+    Figures,
+    Scores,
+    add_up,
+    score_lines,
+    score_typing,
+    with_perplexity,
+)
+from nextword.evaluation.typist import SLOTS, Suggest, Typist, take
 from nextword.experiments.bench import Bench, Trained, open_bench
 from nextword.experiments.charts import draw_comparison
 from nextword.experiments.classifiers import CLASSES, CONTEXT_WORDS, WordContexts, fit_classifiers
 from nextword.experiments.lines import LineSet
 from nextword.experiments.results import MOST_TEST_SHARE, lead_figures
+from nextword.experiments.typing_test import TypingTest
 from nextword.files import PathLike
 from nextword.options.arguments import CompareArguments
 from nextword.options.declaring import takes
@@ -31,7 +43,7 @@ _CLEANINGS: tuple[dict[str, Any], ...] = (
     {"drop_numbers": True, "drop_urls": True},
     {"split_sentences": True},
 )
-_WARM_UP_WORDS = 2_000
+_WARM_UP_WORDS, _TIMED_WORDS = 2_000, 200
 
 
 class _Row(NamedTuple):
@@ -97,6 +109,7 @@ class _Contest:
         self, bench: Bench, train: LineSet, test: LineSet, options: Options, progress: Progress
     ) -> None:
         self._bench, self._train, self._test = bench, train, test
+        self._typing, self._timed = bench.test_on(test), test.first(_TIMED_WORDS).tolist()
         self._deep = options if options.deep else None
         self._options, self._progress = replace(options, deep=False, effort=1.0), progress
         self.remarks: list[str] = []
@@ -138,19 +151,19 @@ class _Contest:
         others = (replace(self._options, method=name, discount=None) for name in list(METHODS)[1:])
         models = self._bench.train_on_one_count(self._train, [self._options, *others])
         for name, trained in zip(METHODS, models, strict=True):
-            yield _measure(name, trained, self._test)
+            yield self._measure(name, trained, self._typing)
         if reason := default.predictor.model.settings.get("ranker_left_out"):
             self.remarks.append(f"The ranker is left out: {reason}.")
         elif self._options.ranker:
             name = f"{self._options.method} + ranker"
-            yield _measure(name, default, self._test).without_perplexity()
+            yield self._measure(name, default, self._typing).without_perplexity()
         if self._deep:
             deep = self._bench.train(self._train, self._deep)
             if reason := deep.predictor.model.settings.get("deep_left_out"):
                 self.remarks.append(f"The deep model is left out: {reason}.")
             else:
                 name = f"{self._options.method} + deep"
-                yield _measure(name, deep, self._test).without_perplexity()
+                yield self._measure(name, deep, self._typing).without_perplexity()
 
     def _cleanings(self) -> Iterator[_Row]:
         options = replace(self._options, ranker=False)
@@ -164,20 +177,17 @@ class _Contest:
             except NextwordError as error:
                 self.remarks.append(f"{flags} is left out. {error}")
             else:
-                yield _measure(flags, trained, self._test, keystrokes=False)
+                yield self._measure(flags, trained, self._typing, keystrokes=False)
 
     def _neural(self, trained: Trained, neural: bool | PathLike) -> _Group:
         model, test = trained.predictor.model, self._test.first(SLOW_TEST_WORDS)
         self._progress("Pretrained model", 0)
-        mixed = Predictor(model, neural=neural)
-        rows = [
-            _measure("without --neural", trained, test, keystrokes=False).without_perplexity(),
-            _Row(
-                score_typing(mixed.suggest, "--neural", [test.tolist()], keystrokes=False),
-                None,
-                None,
-            ),
-        ]
+        mixed = Predictor(model, typos=False, neural=neural)
+        plain = self._measure(
+            "without --neural", trained, self._bench.test_on(test), keystrokes=False
+        )
+        scores = score_typing(mixed.suggest, "--neural", [test.tolist()], keystrokes=False)
+        rows = [plain.without_perplexity(), _Row(scores, None, None)]
         self._progress("Pretrained model", 1)
         return _Group("A pretrained model", self._train, test, rows)
 
@@ -186,14 +196,20 @@ class _Contest:
         options = Options(order=CONTEXT_WORDS + 1, ranker=False, seed=self._options.seed)
         ngrams = self._bench.train(train, options)
 
+        typing = self._bench.test_on(test)
+
         def rows() -> Iterator[_Row]:
-            yield _measure(
-                f"{options.method}, order {options.order}", ngrams, test, keystrokes=False
+            yield self._measure(
+                f"{options.method}, order {options.order}", ngrams, typing, keystrokes=False
             )
-            for one in fit_classifiers(
-                WordContexts(ngrams.predictor, train.tolist()), options.seed
-            ):
-                scores = score_typing(one.suggest, one.name, [test.tolist()], keystrokes=False)
+            examples = WordContexts(ngrams.predictor, train.tolist())
+            contexts = examples.before(target.before(WINDOW) for target in typing.targets)
+            for one in fit_classifiers(examples, options.seed):
+                offers = zip(typing.targets, one.best_words(contexts, SLOTS), strict=True)
+                lines = typing.score(take(target, 0, words) for target, words in offers)
+                scores = add_up(
+                    one.name, lines, self._times(one.suggest, keystrokes=False), keystrokes=False
+                )
                 yield _Row(scores, one.size, one.seconds)
 
         self.remarks.append(
@@ -202,7 +218,23 @@ class _Contest:
         )
         return _Group("Classifiers", train, test, self._collect("Classifiers", rows(), 4))
 
+    def _measure(
+        self, name: str, trained: Trained, test: TypingTest, *, keystrokes: bool = True
+    ) -> _Row:
+        predictor, model = trained.predictor, trained.predictor.model
+        if has_ranker(model):
+            scores = score_lines(predictor, name, [test.lines], keystrokes=keystrokes)
+        else:
+            lines = test.line_scores(predictor, keystrokes=keystrokes)
+            times = self._times(predictor.suggest, keystrokes=keystrokes)
+            scores = add_up(name, lines, times, keystrokes=keystrokes)
+            scores = with_perplexity(scores, model, line_surprise(model, test.lines))
+        return _Row(scores, model.file.size, trained.seconds)
 
-def _measure(name: str, trained: Trained, test: LineSet, *, keystrokes: bool = True) -> _Row:
-    scores = score_lines(trained.predictor, name, [test.tolist()], keystrokes=keystrokes)
-    return _Row(scores, trained.predictor.model.file.size, trained.seconds)
+    def _times(self, suggest: Suggest, *, keystrokes: bool) -> Sequence[float]:
+        """Return the seconds of single calls, on the first test lines."""
+        suggest("warm up ", SLOTS)
+        typist = Typist(suggest, keystrokes=keystrokes)
+        for line in self._timed:
+            typist.type_line(line)
+        return typist.seconds or [0.0]

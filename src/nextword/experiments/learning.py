@@ -10,7 +10,7 @@ from nextword.errors import NextwordError
 from nextword.evaluation.report import Figures
 from nextword.experiments.bench import Bench
 from nextword.experiments.lines import LineSet
-from nextword.experiments.results import accuracy, top3_hits
+from nextword.experiments.results import accuracy
 from nextword.progress import Progress
 from nextword.training.options import Options
 
@@ -27,11 +27,11 @@ def learning_curve(
     A bootstrap sample repeats lines, so a large one scores below a disjoint sample of its size.
     """
     options = replace(options, ranker=False)
-    random = np.random.default_rng(options.seed)
+    typing, random = bench.test_on(test), np.random.default_rng(options.seed)
 
     def measure(samples: list[LineSet]) -> Figures:
         models = (bench.train(sample, options).predictor for sample in samples)
-        shares = [100 * accuracy(top3_hits(model, test)).value for model in models]
+        shares = [100 * accuracy(typing.hits(model)).value for model in models]
         return {"top3": statistics.fmean(shares), "samples": shares}
 
     curve = []

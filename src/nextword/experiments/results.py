@@ -4,17 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.evaluation.estimates import Estimate, ratio
-from nextword.evaluation.report import Figures, score_typing
-from nextword.experiments.lines import LineSet
-from nextword.prediction.predictor import Predictor
+from nextword.evaluation.report import Figures
 
 MOST_TEST_SHARE = 0.1
 Hits = NDArray[np.float64]
 """As in `Scores.hits`."""
-
-
-def top3_hits(predictor: Predictor, test: LineSet) -> Hits:
-    return score_typing(predictor.suggest, "The test", [test.tolist()], keystrokes=False).hits
 
 
 def accuracy(hits: Hits) -> Estimate:

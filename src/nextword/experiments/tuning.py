@@ -21,8 +21,8 @@ from nextword.experiments.results import (
     accuracy,
     lead,
     lead_figures,
-    top3_hits,
 )
+from nextword.experiments.typing_test import TypingTest
 from nextword.options.arguments import TuneArguments
 from nextword.options.declaring import check_whole, takes
 from nextword.progress import Progress
@@ -78,13 +78,13 @@ def tune(arguments: TuneArguments) -> Figures:
         splits = [sample.fold(index, folds) for index in range(folds)]
         if not all(len(test) for test, _ in splits):
             raise NextwordError(f"{max_words:,} words are too few lines. Raise --max-words.")
-        splits = [(test.first(test_words / folds), train) for test, train in splits]
+        tests = [(bench.test_on(test.first(test_words / folds)), train) for test, train in splits]
         trials = _cross_validate(
-            bench, splits, [[one] for one in grid], "Order and pruning", progress
+            bench, tests, [[one] for one in grid], "Order and pruning", progress
         )
         best = _smallest_of_the_best(trials)
         if variants := _other_parameters(best.options):
-            others = _cross_validate(bench, splits, [variants], "The method's parameter", progress)
+            others = _cross_validate(bench, tests, [variants], "The method's parameter", progress)
             trials, leader = trials + others, _most_accurate(others)
             best = leader if lead(leader.hits, best.hits).interval[0] > 0 else best
         test, train = sample.split(min(test_words / folds, MOST_TEST_SHARE * sample.words))
@@ -132,7 +132,7 @@ def _other_parameters(options: Options) -> list[Options]:
 
 def _cross_validate(
     bench: Bench,
-    splits: list[tuple[LineSet, LineSet]],
+    splits: list[tuple[TypingTest, LineSet]],
     families: list[list[Options]],
     stage: str,
     progress: Progress,
@@ -145,7 +145,7 @@ def _cross_validate(
             for trial, trained in zip(
                 trials[index], bench.train_on_one_count(train, family), strict=True
             ):
-                trial.folds.append(top3_hits(trained.predictor, test))
+                trial.folds.append(test.hits(trained.predictor))
                 trial.sizes.append(trained.predictor.model.file.size)
             progress(stage, (fold + (index + 1) / len(families)) / len(splits))
     return [trial for family in trials for trial in family]

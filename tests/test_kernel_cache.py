@@ -1,10 +1,16 @@
+import gc
 import importlib
 import os
 import shutil
 import subprocess
 import sys
 
+import numba
+import numpy as np
 import pytest
+
+from nextword.kernel_cache import expect_from
+from nextword.kernels import kernel
 
 SOURCES = {
     "values": """
@@ -157,3 +163,48 @@ def test_a_copy_elsewhere_with_other_comments_needs_no_compiling(program, tmp_pa
         for folder in (program, copy)
     ]
     assert printed == [[b"45", b"1"], [b"45", b"0"]]
+
+
+def test_a_kernel_that_another_process_fails_to_bring_is_compiled_here(program):
+    caller = importlib.import_module("caller")
+    with subprocess.Popen([sys.executable, "-c", "raise SystemExit(1)"]) as process:
+        expect_from(process, caller.total)
+        assert (caller.run(), process.returncode) == (TOTAL, 1)
+
+
+def test_a_second_process_compiles_the_ranker_for_the_first_prediction(tmp_path):
+    (tmp_path / "numpy.py").write_text("raise SystemExit('A file of the user was imported.')")
+    script = """
+import nextword
+from nextword.prediction import precompiling
+precompiling._has_room_for_a_process = lambda: True
+print(nextword.load().predict("I would like")[0].word)
+for kernel in (precompiling.deep_shortlist, precompiling.reorder):
+    stats = kernel.__wrapped__.stats
+    print(len(stats.cache_hits), len(stats.cache_misses))
+"""
+    command, environment = [sys.executable, "-P", "-c", script], own_cache(tmp_path / "cache")
+    printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    assert printed.splitlines() == ["to", "1 0", "1 0"]
+
+
+def test_a_kernel_serves_python_and_other_kernels_and_leaves_numba_as_it_was():
+    thresholds = gc.get_threshold()
+
+    @kernel
+    def at_least_two(values):
+        if not len(values):
+            raise ValueError("No values.")
+        return np.maximum(values, min(2, 3))
+
+    @kernel
+    def total(values):
+        return at_least_two(values).sum()
+
+    values = np.arange(4)
+    assert (total(values), at_least_two(values).tolist()) == (9, [2, 2, 2, 3])
+    with pytest.raises(ValueError, match="No values"):
+        total(values[:0])
+    # A program's own functions share what Numba compiled for ours, such as `min`.
+    own = numba.cfunc("int64(int64)")(lambda number: min(number, 3))
+    assert (own.ctypes(5), gc.get_threshold()) == (3, thresholds)

@@ -6,8 +6,10 @@ to a constant, or to a kernel in another file, although both are compiled into t
 
 import functools
 import hashlib
+import inspect
 import os
 import pickle
+import subprocess
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -30,7 +32,14 @@ from numba.core.runtime.nrt import rtsys
 from nextword.files import cache_folder
 
 _CHECKSUM_BYTES = 4
+_LONGEST_WAIT = 60
 _config: Any = numba.config
+_expected: dict[Callable[..., Any], "subprocess.Popen[bytes]"] = {}
+
+
+def expect_from(process: "subprocess.Popen[bytes]", *kernels: Callable[..., Any]) -> None:
+    """Wait for a process, rather than compile one of the kernels that it puts in the cache."""
+    _expected.update(dict.fromkeys(map(inspect.unwrap, kernels), process))
 
 
 class KernelCache(NullCache):
@@ -61,6 +70,10 @@ class KernelCache(NullCache):
             content = memoryview(stored)[_CHECKSUM_BYTES:]
             if stored[:_CHECKSUM_BYTES] == _checksum(name, content):
                 return CompileResult._rebuild(target_context, *pickle.loads(content))  # type: ignore[no-untyped-call]
+        if process := _expected.pop(self._kernel.py_func, None):
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_LONGEST_WAIT)
+            return self.load_overload(signature, target_context)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

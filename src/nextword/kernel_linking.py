@@ -7,18 +7,25 @@ that it links into each caller. For a function that Python cannot call, only tho
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
-_PYTHON_WRAPPER, _ENVIRONMENT = "_ZN7cpython", "_ZN08NumbaEnv"
+_PYTHON_WRAPPER, _C_WRAPPER, _ENVIRONMENT = "_ZN7cpython", "cfunc.", "_ZN08NumbaEnv"
 """How the names of these symbols begin."""
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Library(JITCodeLibrary):
+    def _optimize_functions(self, code: Any) -> None:
+        # Numba would build a pipeline of passes for each mere declaration, and for each wrapper.
+        own = [one for one in code.functions if not one.is_declaration]
+        own = [one for one in own if not one.name.startswith((_PYTHON_WRAPPER, _C_WRAPPER))]
+        super()._optimize_functions(SimpleNamespace(functions=own))  # type: ignore[no-untyped-call]
+
     def _optimize_final_module(self: Any) -> None:
         code = self._final_module
         if any(function.name.startswith(_PYTHON_WRAPPER) for function in code.functions):

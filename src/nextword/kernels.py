@@ -43,6 +43,7 @@ def pinned(compiled: Function) -> Function:
     """
     entry: Any = None
 
+    @functools.wraps(compiled, updated=())
     def call(*arguments: Any) -> Any:
         nonlocal entry
         if entry is None:

@@ -78,9 +78,7 @@ def rows_of(width: int) -> Rows:
 
 
 @intrinsic
-def prefetch(_: Any, array: Any) -> Any:
-    """Start loading a short, contiguous array into the processor's cache."""
-
+def _prefetch(_: Any, array: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         row = context.make_array(signature.args[0])(context, builder, arguments[0])
         start = builder.bitcast(row.data, cgutils.voidptr_t)
@@ -95,6 +93,10 @@ def prefetch(_: Any, array: Any) -> Any:
             builder.call(load, [builder.gep(start, [at]), _INDEX(0), _INDEX(3), _INDEX(1)])
 
     return numba.void(array), generate
+
+
+prefetch: Any = _prefetch
+"""prefetch(array) starts loading a short, contiguous array into the processor's cache."""
 
 
 def aligned(array: NDArray[np.float32]) -> NDArray[np.float32]:

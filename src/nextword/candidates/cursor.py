@@ -15,7 +15,7 @@ from nextword.text.tokenizer import END, NO_TOKEN, PUNCTUATION, START, UNKNOWN, 
 WINDOW = 600
 """Only this many characters before the cursor are read, so a long text costs no more."""
 
-_HASH, _AT = b"#@"
+_SPACE, _HASH, _AT = b" #@"
 _FIRST_LETTER = np.frombuffer(b"a", np.uint8).copy()
 
 
@@ -73,7 +73,7 @@ def _typed_start(written: bytes) -> int:
 def _find_typed(text: Bytes) -> int:
     """Return where the unfinished token at the end of the text starts; the end if there is none."""
     at = len(text)
-    while at > 0 and text[at - 1] > ord(" "):
+    while at > 0 and text[at - 1] > _SPACE:
         at -= 1
     last_word_start = last_word_stop = -1
     while True:
@@ -83,7 +83,7 @@ def _find_typed(text: Bytes) -> int:
         if kind != PUNCTUATION:
             last_word_start, last_word_stop = start, stop if kind == WORD else -1
         if at == len(text):
-            if kind != PUNCTUATION or text[start] in (_HASH, _AT):
+            if kind != PUNCTUATION or text[start] == _HASH or text[start] == _AT:
                 return start
             # As in `i'`, which may go on to be `I'm`.
             is_open = character_at(text, start)[0] == APOSTROPHE and start == last_word_stop

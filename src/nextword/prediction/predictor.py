@@ -1,6 +1,7 @@
 """Loading a model, and the object that users ask for words."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +14,7 @@ from nextword.files import PathLike
 from nextword.model.file import write_file
 from nextword.model.model import Model
 from nextword.outputs import Output
+from nextword.prediction.precompiling import compiling_ranker_meanwhile
 from nextword.prediction.selection import Selection
 from nextword.prediction.session import Session
 from nextword.prediction.suggester import Suggester
@@ -100,6 +102,7 @@ def load(
     >>> nextword.load().model.language
     'en'
     """
-    model = Model.open(STARTER_MODEL if path is None else path)
+    with compiling_ranker_meanwhile(STARTER_MODEL) if path is None else nullcontext():
+        model = Model.open(STARTER_MODEL if path is None else path)
     word_filter = WordFilter.of(model, allow_offensive=allow_offensive, block=block, allow=allow)
     return Predictor(model, word_filter, typos=typos, neural=neural)

@@ -180,7 +180,8 @@ def _hash_batch(
         coming[span, 0], coming[span, 1] = first, second
         coming[span, 2] = code >> np.uint64(32) & mask
     for span in range(size):
-        prefetch(heads[max(np.int64(slots[coming[span, 2]]) - 1, 0)])
+        known = slots[coming[span, 2]]
+        prefetch(heads[known - (known > 0)])
 
 
 @inner_kernel

@@ -57,8 +57,11 @@ class DeepScorer:
         self._states = States(lstm, rows)
 
     def shortlist(self, cursor: Cursor, count: int) -> Shortlist:
-        state, span = self._states.after(cursor.history), (cursor.first_id, cursor.end_id)
-        return _shortlist(
+        return self.shortlist_at(self._states.after(cursor.history), cursor, count)
+
+    def shortlist_at(self, state: Floats, cursor: Cursor, count: int) -> Shortlist:
+        span = cursor.first_id, cursor.end_id
+        return deep_shortlist(
             self.inputs, self._outputs, state, cursor.history, *span, style_at(cursor), count
         )
 
@@ -77,7 +80,7 @@ def rows_and_shares(
 
 @pinned
 @kernel
-def _shortlist(
+def deep_shortlist(
     inputs: FeatureInputs,
     outputs: _Outputs,
     state: Floats,

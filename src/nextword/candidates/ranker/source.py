@@ -41,7 +41,7 @@ class Ranker(Rescorer):
 
     def best(self, cursor: Cursor, count: int) -> list[Candidate]:
         listed = self._scorer.shortlist(cursor, count)
-        return self._ngrams.spell_all(_reorder(self._network, *listed, count))
+        return self._ngrams.spell_all(reorder(self._network, *listed, count))
 
     def score(self, cursor: Cursor, choices: Sequence[str]) -> list[float]:
         """Rescore each choice's first word, if known, and keep the n-grams' total for those words.
@@ -75,7 +75,7 @@ def has_ranker(model: Model) -> bool:
 
 @pinned
 @kernel
-def _reorder(
+def reorder(
     network: Network,
     words: Ids,
     shapes: Bytes,

@@ -8,7 +8,6 @@ taken to have had no uses outside those lines, which is sure only if pruning sto
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nextword.counting.counts import CountedLevel, count_ngrams
 from nextword.counting.shards import Shard
@@ -67,7 +66,7 @@ def _drop(
     level: CountedLevel, gone: Positions, longer_gone: Positions, workspace: Workspace
 ) -> None:
     """Close the gaps that some entries of a level leave, and some of the next. Both are sorted."""
-    columns: list[NDArray[np.integer]] = [level.words, level.counts, level.adjusted, level.totals]
+    columns = level.words, level.counts, level.adjusted, level.totals
     size, end = 0, level.starts[-1] - len(longer_gone)
     for part in workspace.slices(len(level.words)):
         is_kept = np.ones(part.stop - part.start, np.bool_)

@@ -31,6 +31,7 @@ TINY_LINES = 50
 EXCERPT_CHARACTERS = 1_000_000
 CALLS = 200
 KEYS = 40
+KEYSTROKE_FEATURES = ("predict", "phrases", "letters", "correct")
 
 Row = tuple[str, str, Callable[[], float]]
 """A feature, an interface, and what measures its seconds."""
@@ -92,14 +93,16 @@ def generate(predictor: nextword.Predictor, words: int) -> None:
 
 
 def library(case: Case) -> Iterator[Row]:
-    def job(feature: str, *call: object) -> Row:
-        return feature, "library", partial(seconds_of, *call)
+    def job(feature: str, *call: object, **options: object) -> Row:
+        return feature, "library", partial(seconds_of, *call, **options)
 
     def keystroke(feature: str, function: Callable[[str], object]) -> Row:
         return feature, "library", partial(per_call, function, case.cursors)
 
-    folder, arpa = case.folder, case.folder / "model.arpa"
+    folder, arpa, other = case.folder, case.folder / "model.arpa", case.folder / "other.nextword"
     yield job("train", nextword.train, case.text, case.model)
+    yield job("train --base", nextword.train, case.test, other, base=case.model)
+    yield job("train --queries", nextword.train, case.text, other, queries=True)
     yield job("count", nextword.count, case.text, folder / "text.counts")
     yield job("explore", nextword.explore, case.text, folder / "report.html")
     yield job("compare", nextword.compare, case.excerpt, folder / "compare.png")
@@ -109,9 +112,15 @@ def library(case: Case) -> Iterator[Row]:
     yield job("evaluate", nextword.evaluate, predictor, case.test)
     yield job("generate", generate, predictor, case.generated_words)
     yield job("export", nextword.export_arpa, predictor.model, arpa)
-    yield job("import", nextword.import_arpa, arpa, folder / "imported.nextword")
+    yield job("export, aosp", nextword.export_word_list, predictor, folder / "model.combined")
+    yield job(
+        "export, keyman", nextword.export_word_list, predictor, folder / "model.tsv", "keyman"
+    )
+    yield job("import", nextword.import_arpa, arpa, other)
     yield keystroke("suggest", predictor.suggest)
-    yield keystroke("predict", predictor.predict)
+    yield keystroke("suggest, after", partial(predictor.suggest, after=f" {case.typed}"))
+    for feature in KEYSTROKE_FEATURES:
+        yield keystroke(feature, getattr(predictor, feature))
     yield keystroke("rank", partial(predictor.rank, choices=case.choices))
     with predictor.session(folder / "library.db") as session:
         yield job("learn", session.learn, case.excerpt.read_text("utf-8"))
@@ -121,8 +130,11 @@ def library(case: Case) -> Iterator[Row]:
 def command_line(case: Case) -> Iterator[Row]:
     folder, text, last = case.folder, case.text, case.cursors[-1][-1000:]
     model, personal = ("--model", case.model), ("--personal", case.folder / "command.db")
+    other = folder / "other.nextword"
     commands = {
         "train": ("train", text, "-o", case.model),
+        "train --base": ("train", case.test, "--base", case.model, "-o", other),
+        "train --queries": ("train", text, "--queries", "-o", other),
         "count": ("count", text, "-o", folder / "text.counts"),
         "clean": ("clean", text, "-o", folder / "clean.txt"),
         "explore": ("explore", text, "-o", folder / "report.html"),
@@ -132,7 +144,9 @@ def command_line(case: Case) -> Iterator[Row]:
         "evaluate": ("evaluate", case.test, *model),
         "generate": ("generate", "--words", case.generated_words, *model),
         "export": ("export", *model, "-o", folder / "model.arpa"),
-        "import": ("import", folder / "model.arpa", "-o", folder / "imported.nextword"),
+        "export, aosp": ("export", *model, "-o", folder / "model.combined"),
+        "export, keyman": ("export", *model, "-o", folder / "model.tsv"),
+        "import": ("import", folder / "model.arpa", "-o", other),
         "suggest": ("suggest", *model, "--", last),
         "predict": ("predict", *model, "--", last),
         "rank": ("predict", *model, f"--choices={','.join(case.choices)}", "--", last),
@@ -159,7 +173,7 @@ def server(case: Case, browser: Browser) -> Iterator[Row]:
                 page.fill("#text", case.before)
                 return statistics.median(key_delays(page, case.typed[:KEYS])["suggestions"]) / 1e3
 
-        for feature in ("suggest", "predict", "rank"):
+        for feature in ("suggest", *KEYSTROKE_FEATURES, "rank"):
             yield feature, "API", partial(per_call, partial(post, feature), case.cursors)
         yield "suggest", "app", typing
 

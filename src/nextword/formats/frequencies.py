@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextword.model.model import Model
-from nextword.model.tables import Table, parents
+from nextword.model.tables import Table, find_extensions, parents
 from nextword.text.strings import Positions
 from nextword.text.tokenizer import END, START
 
@@ -47,13 +47,16 @@ def _settle(
     suffixes = _suffixes(tables, contexts)
     backoffs = [10 ** table.backoffs.astype(float) for table in tables[:-1]] + [np.ones(1)]
     states = [chances[0].copy(), *map(np.zeros_like, chances[1:])]
-    words, pairs = np.zeros_like(chances[0]), np.zeros_like(chances[1])
+    settled, ends = (
+        list(map(np.zeros_like, chances)),
+        [np.flatnonzero(t.words == END) for t in tables],
+    )
     for step in range(_STEPS):
         # What reaches a context is its own share, and what longer ones pass down by backing off.
         reached = _passed_down(states, backoffs, suffixes)
         if step >= _UNSETTLED_STEPS:
-            words += (ending := _passed_down(states, [np.ones(1)] * len(states), suffixes))[0]
-            pairs += ending[1]
+            for total, state in zip(settled, states, strict=True):
+                total += state
         passed = [share * weight for share, weight in zip(reached, backoffs, strict=True)]
         for depth, chance in enumerate(chances):
             offered = reached[depth - 1][contexts[depth - 1]] if depth else passed[0].sum()
@@ -62,10 +65,11 @@ def _settle(
                 offered = offered - np.bincount(suffixes[depth], taken, len(chance))
             states[depth] = chance * np.maximum(offered, 0)
         ended = 0.0
-        for state, table in zip(states, tables, strict=True):
-            ended += state[table.words == END].sum()
-            state[table.words == END] = 0
+        for state, own in zip(states, ends, strict=True):
+            ended += state[own].sum()
+            state[own] = 0
         states[0][START] = ended
+    words, pairs, *_ = _passed_down(settled, [np.ones(1)] * len(states), suffixes)
     return words, pairs
 
 
@@ -83,9 +87,9 @@ def _passed_down(
 
 def _suffixes(tables: list[Table], contexts: list[Positions]) -> list[Positions]:
     """Return, for each order from 2, where each n-gram's suffix is in the order below."""
-    size, suffixes = len(tables[0].words), [tables[1].words.astype(np.int64)]
+    suffixes = [tables[1].words.astype(np.int64)]
     for depth in range(2, len(tables)):
-        keys = contexts[depth - 2] * size + tables[depth - 1].words
-        wanted = suffixes[-1][contexts[depth - 1]] * size + tables[depth].words
-        suffixes.append(keys.searchsorted(wanted).clip(max=len(keys) - 1))
+        wanted = suffixes[-1][contexts[depth - 1]], tables[depth].words.astype(np.int64)
+        found = find_extensions(tables[depth - 2].starts, tables[depth - 1].words, *wanted)
+        suffixes.append(found.clip(min=0))  # A base from an ARPA file may lack a few.
     return suffixes

@@ -2,8 +2,8 @@
 
 import re
 import time
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -63,27 +63,25 @@ def _android_lines(
     predictor: Predictor, words: dict[int, str], frequencies: Frequencies, locale: str
 ) -> Iterator[str]:
     shares, firsts, seconds, pairs = frequencies
+    allows = predictor.word_filter.allows_after
     of_word = _on_androids_scale(shares)
     of_pair = _on_androids_scale(pairs / np.maximum(shares[firsts], 1e-99))
     # Android stores a bigram as a rise over its word's own frequency.
-    rising = np.flatnonzero(of_pair > of_word[seconds])
-    rising = rising[np.argsort(-pairs[rising], kind="stable")]
-    followers: dict[int, list[str]] = defaultdict(list)
-    for first, second, value in np.column_stack((firsts, seconds, of_pair))[rising].tolist():
-        if (
-            first in words
-            and second in words
-            and len(followers[first]) < MAX_FOLLOWERS
-            and predictor.word_filter.allows_after(f"{words[first]} ", words[second])
-        ):
-            followers[first].append(f"  bigram={words[second]},f={value}\n")
+    is_listed = np.isin(np.arange(len(shares)), list(words))
+    rising = np.flatnonzero((of_pair > of_word[seconds]) & is_listed[firsts] & is_listed[seconds])
+    bounds = firsts[rising].searchsorted(np.arange(len(shares) + 1)).tolist()
     yield (
         f"dictionary=main:{locale.lower()},locale={locale},description=nextword {locale},"
         f"date={int(time.time())},version=54\n"
     )
     for word, spelling in words.items():
         yield f" word={spelling},f={of_word[word]}\n"
-        yield from followers[word]
+        own = rising[bounds[word] : bounds[word + 1]]
+        ranked = own[np.argsort(-pairs[own], kind="stable")] if len(own) > 1 else own
+        followers = ((words[seconds.item(pair)], of_pair.item(pair)) for pair in ranked.tolist())
+        allowed = (one for one in followers if allows(f"{spelling} ", one[0]))
+        for follower, value in islice(allowed, MAX_FOLLOWERS):
+            yield f"  bigram={follower},f={value}\n"
 
 
 def _on_androids_scale(chances: Shares) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from nextword.kernels import kernel
 from nextword.text.strings import Ids, Positions
 
 Floats = NDArray[np.float32]
@@ -33,3 +34,22 @@ class Table:
 def parents(starts: Positions) -> Positions:
     """Return, for each n-gram of the next table, the position of its context."""
     return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
+@kernel
+def find_extensions(
+    starts: Positions, last_words: Ids, contexts: Positions, words: Positions
+) -> Positions:
+    """Return where each word stands among the extensions of its context; -1 if either is absent."""
+    found = np.full(len(words), -1)
+    for index, context in enumerate(contexts):
+        if context < 0:
+            continue
+        low, size = starts[context], starts[context + 1] - starts[context]
+        while size > 1:
+            half = size >> 1
+            low += half * (last_words[np.uint64(low + half)] <= words[index])
+            size -= half
+        if size and last_words[np.uint64(low)] == words[index]:
+            found[index] = low
+    return found

@@ -9,7 +9,7 @@ from nextword.counting.counts import CountedLevel, count_ngrams
 from nextword.counting.ingest import TokenizedText
 from nextword.counting.vocabulary import CorpusVocabulary
 from nextword.execution.workspace import Workspace
-from nextword.kernels import kernel
+from nextword.model.tables import find_extensions
 from nextword.text.strings import Ids, Positions
 from nextword.training.smoothing.suffixes import link_suffixes
 
@@ -42,7 +42,7 @@ class Counted:
         found = np.full(len(words), -1)
         starts, last_words = self.levels[depth].starts, self.levels[depth + 1].words
         for own in self.by_slices(depth, contexts):
-            found[own] = _find_extensions(starts, last_words, contexts[own], words[own])
+            found[own] = find_extensions(starts, last_words, contexts[own], words[own])
         return found
 
 
@@ -59,16 +59,3 @@ def count_text(
     workspace.progress("Smoothing", 0.5)
     levels, exceptions = counts.levels, counts.case_exceptions
     return Counted(text, vocabulary, thresholds, levels, suffixes, exceptions, workspace)
-
-
-@kernel
-def _find_extensions(
-    starts: Positions, last_words: Ids, contexts: Positions, words: Positions
-) -> Positions:
-    found = np.full(len(words), -1)
-    for index, context in enumerate(contexts):
-        first, stop = starts[context], starts[context + 1]
-        position = first + np.searchsorted(last_words[first:stop], words[index])
-        if position < stop and last_words[position] == words[index]:
-            found[index] = position
-    return found

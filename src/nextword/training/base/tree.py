@@ -14,7 +14,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from nextword.model.tables import NEVER, Floats, Table, parents
+from nextword.model.tables import NEVER, Floats, Table, find_extensions, parents
 from nextword.text.strings import Ids, Positions
 from nextword.text.tokenizer import END, START
 
@@ -27,19 +27,20 @@ class Tree:
     def __init__(self, keys: Sequence[Positions]) -> None:
         """Take each order's sorted keys: the context's node * the number of words + the word."""
         self.word_count = len(keys[0])
-        self.keys = np.concatenate([[MISSING], *keys])
         bounds = np.cumsum([1, *map(len, keys)]).tolist()
         self.levels = [slice(first, stop) for first, stop in pairwise(bounds)]
-        self.parents, self.words = np.divmod(np.maximum(self.keys, 0), self.word_count)
+        all_keys = np.concatenate([[0], *keys])
+        self.parents = all_keys // self.word_count
+        self.words = (all_keys - self.parents * self.word_count).astype(np.uint32)
+        self.starts = 1 + np.cumsum(np.bincount(self.parents[1:] + 1, minlength=len(self) + 1))
+        """The nodes from `starts[i]` up to `starts[i + 1]` extend node `i`."""
 
     def __len__(self) -> int:
-        return len(self.keys)
+        return len(self.words)
 
-    def find(self, contexts: Positions, words: Positions) -> Positions:
+    def find(self, contexts: Positions, words: Ids | Positions) -> Positions:
         """Return the node of each word after its context, or `MISSING`."""
-        wanted = contexts * self.word_count + words
-        nodes = self.keys.searchsorted(wanted).clip(max=len(self) - 1)
-        return np.where((self.keys[nodes] == wanted) & (contexts != MISSING), nodes, MISSING)
+        return find_extensions(self.starts, self.words, contexts, words.astype(np.int64))
 
     def walk(self, tokens: Ids) -> tuple[Positions, Positions]:
         """Return the contexts and the n-grams of whole lines' tokens, with a row for each order."""
@@ -76,13 +77,12 @@ class Tree:
             probabilities[level] += weights[level] * probabilities[suffixes[level]]
         logs, log_backoffs = np.log10(np.maximum(probabilities, 1e-30)), np.log10(backoffs)
         logs[self.levels[0].start + START] = NEVER
-        starts = np.cumsum(np.bincount(self.parents[1:] + 1, minlength=len(self) + 1))
         return [
             Table(
-                self.words[level].astype(np.uint32),
+                self.words[level],
                 logs[level],
                 log_backoffs[level],
-                starts[level.start : level.stop + 1] - starts[level.start],
+                self.starts[level.start : level.stop + 1] - self.starts[level.start],
             )
             for level in self.levels
         ]
@@ -132,11 +132,11 @@ class Interpolated:
         for words in text[:-1]:
             for depth, nodes in enumerate(contexts[:-1]):  # A longer context overrules a shorter.
                 draws = random.random(lines) * (1 if depth else self.kept[ROOT])
-                before = running[tree.keys.searchsorted(nodes * tree.word_count) - 1]
+                before = running[tree.starts[nodes] - 1]
                 is_drawn = (nodes != MISSING) & (draws < self.kept[nodes])
                 drawn = running.searchsorted((before + draws)[is_drawn]).clip(max=len(tree) - 1)
                 words[is_drawn] = tree.words[drawn]
-            contexts[1:] = tree.find(contexts[:-1], words)
+            contexts[1:] = [tree.find(nodes, words) for nodes in contexts[:-1]]
         has_ended = np.cumsum(text == END, axis=0) > (text == END)
         return text.T[~has_ended.T].astype(np.uint32)
 

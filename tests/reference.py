@@ -6,7 +6,9 @@ from collections import Counter, defaultdict
 import numpy as np
 from hypothesis import strategies as st
 
+from nextword.candidates.filtering import are_words
 from nextword.model.trie import score_tokens
+from nextword.text.characters import fold
 from nextword.text.strings import Strings
 from nextword.text.tokenizer import MARKERS, tokenize
 
@@ -110,3 +112,9 @@ def stored_distribution(model, text):
         for word in model.vocabulary.words.tolist()
         if word != "<s>"
     }
+
+
+def permits(word_filter, word):
+    """Tell whether a filter lets a word through somewhere, one word at a time."""
+    folded = fold(word)
+    return "\n" not in word and are_words(Strings.of([folded]))[0] and word_filter.passes(folded)

@@ -7,7 +7,6 @@ that it links into each caller. For a function that Python cannot call, only tho
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import SimpleNamespace
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -21,10 +20,9 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 class _Library(JITCodeLibrary):
     def _optimize_functions(self, code: Any) -> None:
-        # Numba would build a pipeline of passes for each mere declaration, and for each wrapper.
-        own = [one for one in code.functions if not one.is_declaration]
-        own = [one for one in own if not one.name.startswith((_PYTHON_WRAPPER, _C_WRAPPER))]
-        super()._optimize_functions(SimpleNamespace(functions=own))  # type: ignore[no-untyped-call]
+        # A wrapper comes in a module of its own, and these early passes gain it nothing.
+        if not any(one.name.startswith((_PYTHON_WRAPPER, _C_WRAPPER)) for one in code.functions):
+            super()._optimize_functions(code)  # type: ignore[no-untyped-call]
 
     def _optimize_final_module(self: Any) -> None:
         code = self._final_module

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reference import permits
 
 import nextword
 from nextword import NextwordError
@@ -165,7 +166,7 @@ def test_any_text_can_be_learned_and_only_words_come_back(everyday, session, tex
     session.learn(text * 3)
     found = session.suggest(text, 5)
     assert len({word.casefold() for word in words(found)}) == len(found)
-    assert all(everyday.word_filter.permits(one) or EMOJI.fullmatch(one) for one in words(found))
+    assert all(permits(everyday.word_filter, one) or EMOJI.fullmatch(one) for one in words(found))
     assert sum(suggestion.probability for suggestion in found) <= 1 + 1e-6
 
 

@@ -35,7 +35,7 @@ class _Part(NamedTuple):
 class WordFilter:
     """Lets words through, but no marker, punctuation, number, address, or blocked word.
 
-    `offerable`, `permits` and `passes` tell what may be offered somewhere, as `Dick` may after
+    `offerable` and `passes` tell what may be offered somewhere, as `Dick` may after
     `Moby`. `allows_after` has the last word on each suggestion. `flagged` are the folded words
     that are offensive by the model's own account. With `numbers`, those and web addresses pass.
     """
@@ -64,14 +64,8 @@ class WordFilter:
         """Return the filter for a model. The keywords are those of `nextword.load`."""
         return WordFilter(model.language, model.offensive, numbers=model.is_for_queries, **lists)
 
-    def permits(self, word: str) -> bool:
-        folded = fold(word)
-        return "\n" not in word and bool(
-            self._are_words(Strings.of([folded]))[0] and self.passes(folded)
-        )
-
     def offerable(self, vocabulary: Vocabulary) -> Flags:
-        """Return `permits` for every word of a vocabulary."""
+        """Tell for each token of a vocabulary whether it is a word that `passes`."""
         flags = self._are_words(vocabulary.words)
         if self.withholds_offensive:
             offensive = np.flatnonzero(self._are_offensive(vocabulary))

@@ -4,6 +4,7 @@ import pickle
 import sys
 
 import pytest
+from reference import permits
 
 import nextword
 from nextword.candidates.neural.model import NeuralModel
@@ -119,7 +120,7 @@ def test_an_unknown_word_is_not_echoed(predictor):
 def test_odd_text_gets_distinct_words_that_the_filter_permits(predictor, text):
     words = [suggestion.word for suggestion in predictor.suggest(text, k=10)]
     assert len({word.casefold() for word in words}) == len(words)
-    assert all(map(predictor.word_filter.permits, words))
+    assert all(permits(predictor.word_filter, word) for word in words)
 
 
 def test_an_answer_does_not_depend_on_what_was_asked_before(predictor, path, tiny):

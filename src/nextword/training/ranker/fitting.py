@@ -107,20 +107,20 @@ def fit_for_scorer(
     pace = (_DEEP_PACE_FROM_A_START if is_deep else _PACE_FROM_A_START) if start else 1
 
     def examples(job: int) -> Examples:
-        workspace.progress(stage, job / _JOBS / 2)
         thin = job % _TRIAL_EVERY > 0
         made = make_examples(aside.lines[job::_JOBS], aside.model, scorer, [seed, job], thin=thin)
         return made._replace(features=workspace.scratch.keep(made.features[:])[0])
 
     # A job reads the model at random, so all its pages count towards the job's memory.
     job_bytes = _JOB_BYTES + aside.model.file.size
-    parts = list(workspace.stream(examples, range(_JOBS), lambda _: job_bytes))
+    results = workspace.stream(examples, range(_JOBS), lambda _: job_bytes)
+    parts = list(workspace.report(stage, results, 2 * _JOBS))  # Fitting is the other half.
     workspace.page_out()
     for_trial = parts[::_TRIAL_EVERY]
     del parts[::_TRIAL_EVERY]
     is_right = np.concatenate([part.is_right for part in parts])
     if min(is_right.sum(), (~is_right).sum()) >= _MIN_RIGHT_EXAMPLES:
-        network = fit_network(parts, seed, start, steps, pace)
+        network = fit_network(parts, seed, start, steps, pace, workspace)
     elif start:
         network = start
     else:

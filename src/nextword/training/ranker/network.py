@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from nextword.candidates.deep.lstm import sigmoid
 from nextword.candidates.ranker.features import FEATURES, SHARE
 from nextword.candidates.ranker.network import HIDDEN, Network, chances, logit_of
+from nextword.execution.workspace import Workspace
 from nextword.kernels import kernel, vector_kernel
 from nextword.model.search import Flags
 from nextword.model.tables import Floats
@@ -22,7 +23,7 @@ _BETAS = np.array([[0.9], [0.999]], np.float32)
 _WEIGHTS = (FEATURES + 2) * HIDDEN + 1
 _multiply_add = rows_of(HIDDEN).multiply_add
 _SLOTS = 3
-_CHUNK_ROWS = 50_000
+_CHUNK_ROWS, _CHUNK_BYTES = 50_000, 25_000_000
 
 
 class Trial(NamedTuple):
@@ -39,15 +40,26 @@ class Trial(NamedTuple):
 
 
 def fit_network(
-    parts: Sequence[Examples], seed: int, start: Network | None, steps: int, pace: float
+    parts: Sequence[Examples],
+    seed: int,
+    start: Network | None,
+    steps: int,
+    pace: float,
+    workspace: Workspace,
 ) -> Network:
-    """Go on from `start`, if given. Only one chunk of the examples is in memory at a time."""
+    """Go on from `start`, if given. Only a few chunks of the examples are in memory at a time."""
     rows = sum(len(part.weights) for part in parts)
     chunks = max(1, rows // _CHUNK_ROWS)
     sample = _chunk(parts, 0, chunks, seed)[0]
     mean, spread = sample.mean(axis=0), sample.std(axis=0)
     # Nothing new can be learned of a feature that never varies.
     spread[spread < 1e-3] = 1 if start else np.inf
+
+    def standardised(chunk: int) -> list[NDArray[Any]]:
+        features, *others = _chunk(parts, chunk % chunks, chunks, seed)
+        features -= mean
+        features /= spread
+        return [features, *others]
 
     batch = min(_BATCH, rows // _MIN_BATCHES + 1)
     passes = int(np.clip(pace * steps * batch / rows, 2, pace * _MAX_PASSES))
@@ -61,10 +73,8 @@ def fit_network(
     slopes = aligned(np.zeros_like(weights))
     for rate, count in ((_RATE, passes - passes // 3), (_RATE / 10, max(1, passes // 3))):
         moments, step = np.zeros((2, _WEIGHTS), np.float32), 0
-        for chunk in range(count * chunks):
-            features, is_right, importance = _chunk(parts, chunk % chunks, chunks, seed)
-            features -= mean
-            features /= spread
+        ready = workspace.stream(standardised, range(count * chunks), lambda _: _CHUNK_BYTES)
+        for features, is_right, importance in ready:
             edges = np.linspace(0, len(features), -(-len(features) // batch) + 1).astype(int)
             for own in map(slice, edges[:-1], edges[1:]):
                 slopes[:], step = _PENALTY * weights, step + 1

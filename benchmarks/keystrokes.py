@@ -51,8 +51,8 @@ def main() -> None:
 
     whole = " ".join(lines) * 6
     ends = range(1_000_000, 1_000_500)
-    for name in ("plain", "default"):
-        model = work / f"{name}.nextword"
+    for name in ("plain", "default", "starter"):
+        model = None if name == "starter" else work / f"{name}.nextword"
         predictor = nextword.load(model)
         predictor.suggest("warm up ")
         median, slowest = np.percentile(microseconds(predictor, texts), [50, 99])
@@ -65,7 +65,7 @@ def main() -> None:
             cut = (whole[end - 1_000_000 : end][-length:] for end in ends)
             taken = [microseconds(predictor, [text]) for text in cut]
             print(f"  after {label}: {np.median(taken):.1f} µs")
-        predict = (NEXTWORD, "predict", "thanks for the", "--model", model)
+        predict = (NEXTWORD, "predict", "thanks for the", *(["--model", model] if model else []))
         with tempfile.TemporaryDirectory() as empty_cache:
             first = run(*predict, NEXTWORD_CACHE=empty_cache).seconds
         print(f"  process: {median_run(7, *predict).seconds:.2f} s; first run {first:.1f} s")

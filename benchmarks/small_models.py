@@ -1,18 +1,15 @@
-"""Measure models of a given size, with and without the ranker, and time `nextword compare`.
+"""Measure models of a given size, with and without the ranker.
 
 uv run python -m benchmarks.small_models CORPUS WORK
 """
 
 import argparse
-import subprocess
-import time
 from pathlib import Path
 
 import nextword
 from benchmarks.processes import NEXTWORD, run, unpacked
 
 TOP3_TARGETS = {"1MB": None, "5MB": 26.5, "28MB": 29.0}
-COMPARE_TARGET_SECONDS = 300
 FIGURES = ("top1", "top3", "saved", "cased", "p50_us")
 
 
@@ -34,10 +31,6 @@ def main() -> None:
             figures = [model.stat().st_size / 1e6, seconds, *(mean[name] for name in FIGURES)]
             figures += [target] if target and ranker == "--ranker" else []
             print(f"{size:6}{ranker:12}", *(f"{figure:8.2f}" for figure in figures), flush=True)
-
-    began = time.perf_counter()
-    subprocess.run([NEXTWORD, "compare", *files, "-o", work / "compare.png"], check=True)
-    print(f"compare: {time.perf_counter() - began:.0f} s, target {COMPARE_TARGET_SECONDS} s")
 
 
 if __name__ == "__main__":

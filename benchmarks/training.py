@@ -72,6 +72,7 @@ def main() -> None:
             f"  {size / 1e6:5.1f} MB  {size / ngrams:.2f} bytes an n-gram"
         )
 
+    print("Targets: 10x with --no-ranker, and 3x by default")
     report("KenLM", peer_seconds, max(estimate.megabytes, build.megabytes), trie)
     plain, wide, ranked = (work / f"{name}.nextword" for name in ("plain", "wide", "default"))
     run(*TRAIN, *files, "-o", wide, "--no-ranker", "--bits", 32)

@@ -7,6 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
+
+from nextword.cli import command_line
 
 PROJECT = Path(__file__).parent.parent
 PAGES = sorted([*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md"), *PROJECT.glob("starter/*.md")])
@@ -30,6 +33,14 @@ def test_the_examples_run(page, results, tmp_path):
         )
         assert done.returncode == 0, code + done.stderr.decode()
     assert all((tmp_path / name).stat().st_size for name in results)
+
+
+def test_the_commands_on_the_first_screen_lack_no_argument():
+    first_screen = (PROJECT / "README.md").read_text("utf-8").partition("```")[0]
+    commands = [line.split() for line in re.findall(r"`nextword ([^`]+)`", first_screen)]
+    assert len(commands) > 3
+    for name, *arguments in commands:
+        typer.main.get_command(command_line([name])).commands[name].make_context(name, arguments)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

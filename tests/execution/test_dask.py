@@ -126,7 +126,7 @@ def test_a_bad_address_and_a_missing_extra(texts, tmp_path, monkeypatch):
         outcome(texts, tmp_path, cluster="nonsense://127.0.0.1")
     assert not list(tmp_path.glob(".*"))
     monkeypatch.setattr("nextword.execution.resources.find_spec", lambda _: None)
-    with pytest.raises(NextwordError, match=r'pip install "\.\[cluster\]"'):
+    with pytest.raises(NextwordError, match=r'install "distributed>=.*\n.*"\.\[cluster\]"'):
         outcome(texts, tmp_path, cluster="nonsense://127.0.0.1")
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from nextword.errors import NextwordError
+from nextword.errors import missing_extra
 from nextword.execution.workspace import Workspace
 from nextword.files import PathLike, parse_size
 from nextword.options.declaring import check_whole
@@ -19,10 +19,7 @@ class Resources(ResourceOptions):
             check_whole("number of threads", self.threads, 1, 1024)
         _ = self.memory_bytes
         if self.cluster and not find_spec("distributed"):
-            raise NextwordError(
-                "--cluster needs Dask distributed. "
-                'In the folder of nextword\'s source, run: pip install ".[cluster]"'
-            )
+            raise missing_extra("--cluster needs Dask distributed.", "cluster")
 
     @property
     def memory_bytes(self) -> int | None:

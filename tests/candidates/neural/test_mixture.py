@@ -163,7 +163,9 @@ def test_the_neural_model_weighs_less_where_it_is_weak():
 
 def test_a_missing_extra_gives_the_install_command(path, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(nextword.NextwordError, match=r'onnxruntime.*pip install "\.\[neural\]"'):
+    with pytest.raises(
+        nextword.NextwordError, match=r'onnxruntime.*\n.*pip install "\.\[neural\]"'
+    ):
         nextword.load(path, neural=True)
 
 

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 from nextword.candidates.engine import Engine
 from nextword.candidates.source import CandidateSource
-from nextword.errors import NextwordError
+from nextword.errors import NextwordError, missing_extra
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 
@@ -20,10 +20,7 @@ def open_neural_mixture(below: CandidateSource, engine: Engine) -> CandidateSour
     if not isinstance(name, str | os.PathLike):
         raise NextwordError(f"neural takes True, a model's name or a folder, not {name!r}.")
     if missing := [package for package in _EXTRA if not find_spec(package)]:
-        raise NextwordError(
-            f"Neural mode needs {', '.join(missing)}. "
-            'In the folder of nextword\'s source, run: pip install ".[neural]"'
-        )
+        raise missing_extra(f"Neural mode needs {', '.join(missing)}.", "neural")
     from nextword.candidates.neural.mixture import NeuralMixture
 
     return NeuralMixture(below, engine.model, name)

@@ -6,7 +6,7 @@ from typing import Any
 from nextword.corpus.blocks import Document
 from nextword.corpus.input_file import InputFile
 from nextword.corpus.readers.records import choose_field, sample_of, texts
-from nextword.errors import NextwordError
+from nextword.errors import missing_extra
 
 _BATCH_ROWS = 1024
 _NUMBERS = ("INT32", "INT64", "FLOAT", "DOUBLE")
@@ -16,9 +16,8 @@ def read(file: InputFile) -> Iterator[Document]:
     try:
         from pyarrow.parquet import ParquetFile
     except ImportError as error:
-        raise NextwordError(
-            f"{file.name} is a Parquet file, which needs pyarrow. "
-            'In the folder of nextword\'s source, run: pip install ".[parquet]"'
+        raise missing_extra(
+            f"{file.name} is a Parquet file, which needs pyarrow.", "parquet"
         ) from error
     with file.parsed_as("Parquet file"), file.stream.unpacked().open_stored() as stored:
         table = ParquetFile(stored)

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from nextword.candidates.deep.lstm import Lstm
-from nextword.errors import NextwordError
+from nextword.errors import missing_extra
 
 MAX_TOKENS_READ = 100_000_000
 """In all passes together, at an effort of 1."""
@@ -73,6 +73,4 @@ class Schedule(NamedTuple):
 
 def require_pytorch() -> None:
     if not find_spec("torch"):
-        raise NextwordError(
-            '--deep needs PyTorch. In the folder of nextword\'s source, run: pip install ".[deep]"'
-        )
+        raise missing_extra("--deep needs PyTorch.", "deep")

@@ -47,7 +47,7 @@ _SQUARES_OF_A_START = 100.0
 _FIRST_KEEP = 1 - np.geomspace(0.5, 0.03, WIDTH)
 _USUAL_LINE, _MAX_STRETCH = 64, 256
 _ROUNDS = 20
-_AHEAD = 3
+_AHEAD = 6
 """The vectors of rare words are far out in memory, so they are asked for so many tokens early."""
 _dot, _multiply_add = rows_of(WIDTH)
 

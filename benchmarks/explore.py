@@ -79,7 +79,15 @@ def check_counts(path: Path) -> bool:
     tables = nextword.explore(path, table_rows=path.stat().st_size).tables
     lines = list(lines_of(itertools.chain(*(s.blocks() for s in open_corpus(path).sources))))
     counted = [dict(zip(map(fold, t["text"]), t["count"], strict=True)) for t in tables.values()]
-    equal = counted == [word_ngrams(lines, order) for order in ORDERS]
+    expected = [word_ngrams(lines, order) for order in ORDERS]
+    # The report hides words that look like secrets.
+    hidden = expected[0].keys() ^ counted[0].keys()
+    print(f"{len(hidden):,} of {len(expected[0]):,} words are on one side only, and left out")
+    counted, expected = (
+        [{text: n for text, n in one.items() if hidden.isdisjoint(text.split())} for one in side]
+        for side in (counted, expected)
+    )
+    equal = counted == expected and len(hidden) < len(expected[0]) / 1000
     verdict = "equal" if equal else "DIFFER FROM"
     print(f"The counts of {sum(map(len, counted)):,} n-grams {verdict} those of a Counter")
     return equal

@@ -2,6 +2,7 @@ import errno
 import signal
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import reference
 
 import nextword
 from nextword import NextwordError
+from nextword.corpus import Reading, open_corpus
 from nextword.counting import partitions, rows, vocabulary
 from nextword.counting.shards import tokenize_block
 from nextword.execution import memory, storage, workspace
@@ -137,6 +139,25 @@ def test_a_containers_limit_is_seen(tmp_path, monkeypatch, own, folder, limit_na
     monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
     monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own")
     assert memory.available_bytes() == 900
+
+
+def test_a_look_at_a_very_long_line_takes_little_more_than_its_bytes(tmp_path):
+    path = tmp_path / "line.txt"
+    path.write_text("one more word 🙂 " * 1_000_000, "utf-8")
+    open_corpus(iter(["Loads what it needs."]))
+    tracemalloc.start()
+    open_corpus(path, Reading(encoding="utf-8", lang="en"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4 * path.stat().st_size
+
+
+@pytest.mark.parametrize("layout", ["{0}\n{1}\n", "[{0}, {1}]"])
+def test_a_json_record_longer_than_the_sample_is_read_whole(tmp_path, layout):
+    texts = ["a long text " * 200_000 + "ends", "a short one"]
+    path = tmp_path / "posts.json"
+    path.write_text(layout.format(*(f'{{"text": "{text}"}}' for text in texts)))
+    assert b"".join(open_corpus(path).sources[0].blocks()).decode().splitlines() == texts
 
 
 def run_python(script, *arguments):

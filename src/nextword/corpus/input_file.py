@@ -14,6 +14,8 @@ from nextword.errors import NextwordError
 
 SAMPLE_SIZE = 64_000
 SAMPLE_LINES = 30
+_LONGEST_SAMPLED = 2 * HEAD_SIZE
+"""As a string, and in its copies, a line takes many times its bytes."""
 
 
 @dataclass
@@ -63,17 +65,26 @@ class InputFile:
     def lines(self) -> Iterator[str]:
         return lines_of(self.blocks())
 
+    def peek(self) -> Iterator[bytes]:
+        """Yield small blocks, for a look at the start. No repair is counted."""
+        chunks = [self.head] if len(self.head) <= SAMPLE_SIZE else self._chunks(SAMPLE_SIZE)
+        return self._decode(chunks, Counter())
+
     @cached_property
     def sample(self) -> tuple[list[str], bool]:
-        """The first lines, and whether they are all."""
+        """The first lines, and whether they are all. A very long one is cut short."""
         lines: list[str] = []
         size = 0
-        chunks = [self.head] if len(self.head) <= SAMPLE_SIZE else self._chunks(SAMPLE_SIZE)
-        for line in lines_of(self._decode(chunks, Counter())):
-            if size > (SAMPLE_SIZE if len(lines) > SAMPLE_LINES else HEAD_SIZE):
+        for block in self.peek():
+            is_cut = len(block) > _LONGEST_SAMPLED
+            text = block[:_LONGEST_SAMPLED].decode(errors="ignore")
+            for line in text.removesuffix("\n").split("\n") if text else ():
+                if size > (SAMPLE_SIZE if len(lines) > SAMPLE_LINES else HEAD_SIZE):
+                    return lines, False
+                lines.append(line)
+                size += len(line) + 1
+            if is_cut:
                 return lines, False
-            lines.append(line)
-            size += len(line) + 1
         if not any(map(str.strip, lines)):
             raise EmptyError(f"{self.name} is empty.")
         return lines, True

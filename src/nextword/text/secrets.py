@@ -91,8 +91,9 @@ def find_details(text: bytes) -> list[tuple[int, int]]:
 
     To a model and to a personal dictionary each is a marker, such as `<number>`.
     """
-    tokens = token_spans(np.frombuffer(text, np.uint8)).tolist()
-    addresses = [(start, stop) for kind, start, stop in tokens if kind in (EMAIL, HANDLE)]
+    tokens = token_spans(np.frombuffer(text, np.uint8))
+    is_address = (tokens[:, 0] == EMAIL) | (tokens[:, 0] == HANDLE)
+    addresses = [(start, stop) for _, start, stop in tokens[is_address].tolist()]
     return addresses + [match.span() for match in _DETAIL.finditer(text)]
 
 

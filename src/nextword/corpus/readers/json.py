@@ -8,6 +8,7 @@ from typing import Any
 
 from nextword.corpus.blocks import Document
 from nextword.corpus.input_file import InputFile
+from nextword.corpus.lines import lines_of
 from nextword.corpus.readers.records import choose_field, sample_of, texts
 from nextword.corpus.streams import LARGEST_IN_MEMORY, NoTextError
 from nextword.errors import NextwordError
@@ -26,10 +27,10 @@ def read(file: InputFile) -> Iterator[Document]:
 
 
 def _records(file: InputFile) -> Iterator[Any]:
-    filled = [line for line in file.sample[0] if line.strip()]
-    if len(filled) > 1 or not file.sample[1]:
+    filled = list(itertools.islice(filter(str.strip, lines_of(file.peek())), 2))
+    if len(filled) > 1:
         try:
-            _DECODER.decode("".join(filled[:1]))
+            _DECODER.decode(filled[0])
         except ValueError:
             pass
         else:
